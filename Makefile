@@ -1,0 +1,44 @@
+# Builds mas, mld and mrun in build/bin. Each folder's own rules are in its rules.mk.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-Wwrite-strings -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
+PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/generated
+COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections
+
+MAS := $(BUILD)/bin/mas
+MLD := $(BUILD)/bin/mld
+MRUN := $(BUILD)/bin/mrun
+
+# $(call objects,SOURCES)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+# $(call libraries,NAMES). Loading shared libraries takes longer than running a small program, so
+# each is linked statically where the system has the archive.
+libraries = $(foreach name,$(1),$(or $(wildcard $(filter /%,$(shell $(CC) -print-file-name=lib$(name).a))),-l$(name)))
+ELF_LIBRARIES = $(call libraries,dw elf z) $(wildcard $(filter /%,$(shell $(CC) -print-file-name=libzstd.a)))
+
+COMMON_OBJECTS := $(call objects,$(wildcard common/*.c))
+
+.PHONY: all clean
+.DELETE_ON_ERROR:
+.SUFFIXES:
+all: $(MAS) $(MLD) $(MRUN)
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) $(WARNINGS) $(WERROR) -c $< -o $@
+
+# A file as a list of byte values, for a C array to include.
+define embed
+@mkdir -p $(@D)
+od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
+endef
+
+clean:
+	rm -rf $(BUILD)
+
+-include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,45 @@
+// The assembler as a library: source text in, an ELF object out.
+#pragma once
+
+#include "common/elf_write.h"
+#include "common/isa.h"
+
+// SLOTS_DEFAULT is SLOTS_NOP, except that it refuses code whose meaning the nops may change.
+typedef enum { SLOTS_NOP, SLOTS_FILL, SLOTS_NONE, SLOTS_DEFAULT } DelaySlots;
+#define DELAY_SLOT_CHOICES "nop|fill|none"
+
+typedef enum { NO_ABICALLS, ABICALLS_FIXED, ABICALLS_PIC } AbiCalls;
+typedef enum { LISTING_NONE, LISTING_PLAIN, LISTING_WITH_FIELDS } ListingStyle;
+
+typedef struct {
+    const char *name;
+    int64_t value;
+} Definition;
+
+typedef struct {
+    bool big_endian;
+    Architecture architecture;
+    DelaySlots delay_slots;
+    AbiCalls abicalls;
+    uint32_t fp_abi; // a Val_GNU_MIPS_ABI_FP_ value; if 0, it follows from the instructions
+    ListingStyle listing;
+    Strings include_folders;
+    VEC(Definition) definitions;
+    bool restricts_exports, restricts_instructions;
+    Strings exports, allowed_instructions;
+} AsmOptions;
+
+#define ASM_DEFAULTS ((AsmOptions){.architecture = R2, .delay_slots = SLOTS_DEFAULT})
+
+typedef struct {
+    ElfFile object;
+    Strings included; // every other file that was read
+    Buffer listing;
+} Assembly;
+
+// Returns false if it reported an error.
+bool assemble(Diag *diag, const AsmOptions *options, const char *name, Bytes source,
+              Assembly *result);
+
+// The tables of instructions, pseudo-instructions and directives, in Markdown.
+void assembler_reference(Arena *arena, Buffer *page);

@@ -1,0 +1,144 @@
+// Small allocations are cut from chunks. A large one is a block of its own, so it can grow in
+// place.
+#include "common/arena.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    LARGE = 64 << 10,
+    FIRST_CHUNK = 256 << 10,
+    LAST_CHUNK = 4 << 20,
+    HUGE_PAGE = 2 << 20,
+    ALIGNMENT = 8,
+};
+
+struct ArenaBlock {
+    ArenaBlock *next;
+    void *memory;
+    size_t size;
+    Arena *child;
+};
+
+_Noreturn void arena_exhausted(const Arena *arena) {
+    if (arena->when_exhausted) {
+        longjmp(*arena->when_exhausted, 1);
+    }
+    abort();
+}
+
+static ArenaBlock *add_block(Arena *arena, void *memory, size_t size) {
+    ArenaBlock *block = memory == MAP_FAILED ? NULL : malloc(sizeof *block);
+    if (!block) {
+        arena_exhausted(arena);
+    }
+    *block = (ArenaBlock){.next = arena->blocks, .memory = memory, .size = size};
+    arena->blocks = block;
+    return block;
+}
+
+// Page faults are most of the cost of a big job, and a huge page takes one in place of 512.
+static size_t block_size(size_t size) {
+    return size >= HUGE_PAGE ? align_up(size, HUGE_PAGE) : size;
+}
+
+static void *new_block(Arena *arena, size_t size) {
+    size = block_size(size);
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    add_block(arena, memory, size);
+    if (size >= HUGE_PAGE) {
+        madvise(memory, size, MADV_HUGEPAGE);
+    }
+    return memory;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    if (size >= LARGE) {
+        return new_block(arena, size);
+    }
+    size = align_up(size + (size == 0), ALIGNMENT);
+    if (size > arena->room) {
+        arena->chunk_size =
+            arena->chunk_size ? min_u64(arena->chunk_size * 8, LAST_CHUNK) : FIRST_CHUNK;
+        arena->next = new_block(arena, arena->chunk_size);
+        arena->room = arena->chunk_size;
+    }
+    void *memory = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return memory;
+}
+
+void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size) {
+    if (old_size < LARGE) {
+        void *memory = arena_alloc(arena, new_size);
+        return old_size ? memcpy(memory, old, old_size) : memory;
+    }
+    ArenaBlock *block = arena->blocks;
+    while (block->memory != old) {
+        block = block->next;
+    }
+    new_size = block_size(new_size);
+    void *memory = mremap(old, block->size, new_size, MREMAP_MAYMOVE);
+    if (memory == MAP_FAILED) {
+        arena_exhausted(arena);
+    }
+    if (new_size >= HUGE_PAGE) {
+        madvise(memory, new_size, MADV_HUGEPAGE);
+    }
+    block->memory = memory;
+    block->size = new_size;
+    return memory;
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size) {
+    void *copy = arena_alloc(arena, size + 1);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments) {
+    char *text = NULL;
+    const int length = vasprintf(&text, format, arguments);
+    if (length < 0) {
+        arena_exhausted(arena);
+    }
+    char *copy = arena_copy(arena, text, (size_t)length);
+    free(text);
+    return copy;
+}
+
+char *arena_printf(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void *arena_map_file(Arena *arena, int descriptor, size_t size) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, descriptor, 0);
+    return memory == MAP_FAILED ? NULL : add_block(arena, memory, size)->memory;
+}
+
+Arena *arena_child(Arena *parent) {
+    Arena *child = arena_new(parent, Arena);
+    child->when_exhausted = parent->when_exhausted;
+    add_block(parent, NULL, 0)->child = child;
+    return child;
+}
+
+void arena_free(Arena *arena) {
+    // Newest first, so that a child goes before the chunk that holds it.
+    while (arena->blocks) {
+        ArenaBlock *block = arena->blocks;
+        arena->blocks = block->next;
+        if (block->child) {
+            arena_free(block->child);
+        } else {
+            munmap(block->memory, block->size);
+        }
+        free(block);
+    }
+    *arena = (Arena){.when_exhausted = arena->when_exhausted};
+}

@@ -1,0 +1,63 @@
+#include "common/vec.h"
+
+#include <stdio.h>
+
+void *vec_enlarge(Arena *arena, void *items, uint32_t *capacity, uint64_t wanted,
+                  size_t item_size) {
+    if (wanted > UINT32_MAX) {
+        arena_exhausted(arena);
+    }
+    const uint64_t doubled = max_u64(2 * (uint64_t)*capacity, 8);
+    const uint64_t new_capacity = min_u64(max_u64(doubled, wanted), UINT32_MAX);
+    items = arena_grow(arena, items, *capacity * item_size, new_capacity * item_size);
+    *capacity = (uint32_t)new_capacity;
+    return items;
+}
+
+uint32_t buffer_add_string(Arena *arena, Buffer *buffer, const char *text) {
+    const uint32_t offset = buffer->count;
+    buffer_append(arena, buffer, text, strlen(text) + 1);
+    return offset;
+}
+
+void buffer_vprintf(Arena *arena, Buffer *buffer, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    vec_reserve(arena, buffer, 128);
+    const size_t room = buffer->capacity - buffer->count;
+    const size_t length =
+        (size_t)vsnprintf((char *)buffer->items + buffer->count, room, format, arguments);
+    char *text = (char *)buffer_extend(arena, buffer, length);
+    if (length >= room) {
+        vsnprintf(text, length + 1, format, again);
+    }
+    va_end(again);
+}
+
+void buffer_printf(Arena *arena, Buffer *buffer, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(arena, buffer, format, arguments);
+    va_end(arguments);
+}
+
+const char *buffer_text(Arena *arena, Buffer *buffer) {
+    *buffer_extend(arena, buffer, 0) = '\0';
+    return (const char *)buffer->items;
+}
+
+void strings_split(Arena *arena, Strings *parts, const char *text, const char *separators) {
+    char *rest = arena_copy(arena, text, strlen(text));
+    for (const char *part; (part = strtok_r(rest, separators, &rest));) {
+        vec_add(arena, parts, part);
+    }
+}
+
+bool strings_contain(const Strings *strings, const char *text) {
+    vec_each (item, strings) {
+        if (same_text(*item, text)) {
+            return true;
+        }
+    }
+    return false;
+}

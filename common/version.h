@@ -1,0 +1,4 @@
+#pragma once
+
+#define PRODUCT_NAME "mipskit"
+#define PRODUCT_VERSION "1.0.0"
