@@ -1,0 +1,48 @@
+// The linker as a library: objects and libraries in, an ELF executable or shared library out.
+#pragma once
+
+#include "common/elf_write.h"
+
+typedef struct {
+    const char *name; // a path, or the NAME of -lNAME
+    Bytes contents;   // if the data is null, the file is read
+    bool searched;    // it is a -lNAME
+    bool static_only; // the search passes over shared libraries
+    bool whole;       // every member of the archive is linked, needed or not
+} LinkInput;
+
+typedef enum { FORMAT_ELF, FORMAT_BINARY, FORMAT_HEX, FORMAT_LOGISIM } OutputFormat;
+#define OUTPUT_FORMAT_CHOICES "elf|binary|hex|logisim"
+
+typedef enum { ORDER_OF_INPUTS, ORDER_LITTLE, ORDER_BIG } ByteOrder;
+
+typedef struct {
+    bool given;
+    uint32_t value;
+} GivenAddress;
+
+// Zeroed options, with some inputs, ask for an ordinary executable.
+typedef struct {
+    VEC(LinkInput) inputs;
+    Strings library_folders;
+    Strings required; // symbols to look for in the archives even if nothing uses them
+    const char *entry;
+    const char *soname;
+    GivenAddress text_address, data_address;
+    ByteOrder byte_order;
+    OutputFormat format;
+    bool shared;
+    bool refuses_undefined; // even in a shared library
+    bool strips_symbols, strips_debug;
+    bool keeps_records; // of every relocation, for the explanations
+} LinkOptions;
+
+typedef struct Link Link;
+
+typedef struct {
+    ElfFile file; // give it to elf_write
+    Link *link;   // what was done, for the explanations; null if the inputs could not be read
+} LinkResult;
+
+// Returns false if it reported an error. The options must last as long as the result.
+bool link_program(Diag *diag, const LinkOptions *options, LinkResult *result);
