@@ -8,6 +8,9 @@ PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/generated
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections
 
+# A second make, on every core unless the first was told how many to use.
+SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
 MAS := $(BUILD)/bin/mas
 MLD := $(BUILD)/bin/mld
 MRUN := $(BUILD)/bin/mrun
@@ -22,7 +25,7 @@ ELF_LIBRARIES = $(call libraries,dw elf z) $(wildcard $(filter /%,$(shell $(CC) 
 
 COMMON_OBJECTS := $(call objects,$(wildcard common/*.c))
 
-.PHONY: all clean
+.PHONY: all demo clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
 all: $(MAS) $(MLD) $(MRUN)
@@ -37,8 +40,12 @@ define embed
 od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
 endef
 
+demo:
+	+$(SUBMAKE) -s all
+	PATH="$(abspath $(BUILD))/bin:$$PATH" $(MAKE) --no-print-directory -B -C samples/library run
+
 clean:
 	rm -rf $(BUILD)
 
--include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk
+-include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk docs/install/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

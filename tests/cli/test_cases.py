@@ -1,0 +1,71 @@
+"""Every program in tests/cases, through the three tools and through mrun alone."""
+
+import re
+
+from tests.case import find_cases
+from tests.harness import CHECK_FAILED, ENGINES, FAULT, LIMIT, NOT_STARTED, ToolTest, add_test
+
+GROUPS_FOR_EVERY_SLOT_MODE = ("basics", "link", "isa", "pseudo")
+
+
+class Cases(ToolTest):
+    def check(self, case, engine, *slot_flags):
+        case.copy_to(self.folder)
+        mas_flags = [*slot_flags, *case.words("mas")]
+        mrun_flags = [f"--engine={engine}", *case.words("mrun")]
+        built = self.build(case, mas_flags)
+        if built:
+            self.expect_run(case, *mrun_flags, "program")
+        if mas_flags:
+            return
+        if built:
+            self.expect_run(case, *mrun_flags, *case.sources)
+        else:
+            self.expect_message(case, self.mrun(*mrun_flags, *case.sources, status=NOT_STARTED))
+
+    def build(self, case, mas_flags):
+        """Returns False if the tool that has to refuse the case did so."""
+        objects = [source[:-1] + "o" for source in case.sources]
+        steps = [("mas", [*mas_flags, source], target) for source, target in zip(case.sources, objects)]
+        for tool, words, target in [*steps, ("mld", objects, "program")]:
+            result = self.command(tool, "-o", target, *words, status=(0, 1) if tool == case.fails else 0)
+            if result.status:
+                self.expect_message(case, result)
+                self.assertMissing(target)
+                return False
+        self.assertNotIn(case.fails, ("mas", "mld"), "the mistake was accepted")
+        return True
+
+    def expect_run(self, case, *words):
+        status = (CHECK_FAILED, FAULT, LIMIT) if case.fails else int((case.words("exit") or [0])[0])
+        arguments = ["--", *case.words("args")] if case.words("args") else []
+        result = self.mrun(*words, *arguments, stdin=case.stdin, status=status)
+        self.expect_message(case, result)
+        if case.stdout is not None or not case.fails:
+            self.assertEqual(result.stdout, case.stdout)
+
+    def expect_message(self, case, result):
+        quoted = []
+        for place in case.words("at"):
+            self.assertRegex(result.err, re.escape(place) + r"(?!\d)")
+            name, _, number = place.partition(":")
+            quoted.append(" ".join(self.read(name).splitlines()[int(number) - 1].split()))
+        # A word counts only in the tool's own prose: not in a file name, nor in a quoted source line.
+        lines = (" ".join(line.split()) for line in result.err.splitlines())
+        prose = [line for line in lines if re.search(r"\.\w+:\d", line) or not line.endswith(tuple(quoted))]
+        for word in case.words("says"):
+            self.assertIn(word, re.sub(r"[\w./-]+\.(s|o|inc)\b", "", "\n".join(prose)))
+
+
+def add_variants(case):
+    add_test(Cases, case.name, Cases.check, case, "auto")
+    if case.fails in ("mas", "mld"):
+        return
+    for engine in ENGINES:
+        add_test(Cases, f"{case.name}/{engine}", Cases.check, case, engine)
+        for slots in ("fill", "none") if case.group in GROUPS_FOR_EVERY_SLOT_MODE else ():
+            add_test(Cases, f"{case.name}/{engine}/{slots}", Cases.check, case, engine, f"--delay-slots={slots}")
+
+
+for each in find_cases():
+    add_variants(each)
