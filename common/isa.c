@@ -30,12 +30,11 @@ const InsnDef isa_insns[I_COUNT] = {
 };
 
 const char *insn_help(InsnId id) {
-    switch (id) {
-#define INSN(name, mnemonic, bits, operands, primitive, flags, help)                               \
-    case I_##name: return help;                                                                    \
-        #include "common/isa.def"
-    default: return "";
-    }
+    static const char *const sentences[I_COUNT] = {
+#define INSN(name, mnemonic, bits, operands, primitive, flags, help) help,
+#include "common/isa.def"
+    };
+    return sentences[id];
 }
 
 static bool decode_operands(uint32_t word, Insn *insn) {
