@@ -5,7 +5,7 @@ BUILD_PACKAGES = gcc libc6-dev binutils flex bison pkg-config python3 check help
 	$(if $(filter x86_64,$(shell uname -m)),libzydis-dev)
 PEER_PACKAGES := binutils-mipsel-linux-gnu binutils-mips-linux-gnu gcc-mipsel-linux-gnu \
 	libc6-dev-mipsel-cross gcc-mips-linux-gnu libc6-dev-mips-cross clang-19 lld-19 qemu-user spim \
-	gdb-multiarch iverilog chromium tmux valgrind
+	gdb-multiarch iverilog chromium tmux valgrind time
 LINT_PACKAGES := clang-format clang-tidy clang-19 libclang-rt-19-dev
 
 .PHONY: deps deps-dev

@@ -1,0 +1,163 @@
+"""Times mas, mld and mrun beside their peers, and checks every result. `make bench` runs this."""
+
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections import Counter
+from pathlib import Path
+from statistics import geometric_mean
+
+from tests.bench.measure import Command, expect_same, heading, output_of, race, read, row, summary
+from tests.harness import BIN, ROOT
+
+MAS, MLD, MRUN = BIN / "mas", BIN / "mld", BIN / "mrun"
+GCC, GNU_AS, GNU_LD = (f"mipsel-linux-gnu-{tool}" for tool in ("gcc", "as", "ld"))
+LLD, QEMU = "ld.lld-19", "qemu-mipsel"
+PROGRAMS = ROOT / "tests/bench/programs"
+FLOATING = ("floats", "glibc_math")
+
+
+def bench_run(options):
+    heading("run: the same executable", "mrun", QEMU)
+    ratios = {}
+    numbers = options.inputs / "numbers.txt"
+    for program in sorted((options.inputs / "run").glob(f"*{options.program}*")):
+        ours, peer = race(Command(MRUN, program, stdin=numbers), Command(QEMU, program, stdin=numbers))
+        expect_same(program.name, ours.output, peer.output)
+        ratios[program.name] = row(program.name, ours, peer)
+    summary("geometric mean", geometric_mean(ratios.values()), 3)
+    if integer := [ratio for name, ratio in ratios.items() if not name.startswith(FLOATING)]:
+        summary("geometric mean of the integer programs", geometric_mean(integer), 2)
+    summary("the worst", min(ratios.values()), 1)
+
+
+def link_and_run(*objects):
+    output_of(GNU_LD, "--no-warn-mismatch", "-o", "checked", *objects)
+    return output_of(QEMU, "checked")
+
+
+def bench_as(options):
+    heading("as: each object is then linked by GNU ld and run by QEMU", "mas", "GNU as")
+    seconds = {}
+    for name, file, target in [("1,000 lines", "code-1000.s", None),
+                               ("100,000 lines", "code-100000.s", None),
+                               ("1,000,000 lines", "code-1000000.s", 3),
+                               ("300,000 macro calls", "macros-100000.s", None),
+                               ("300,000 lines of data", "data-300000.s", None),
+                               ("compiler output, -O2 -g", "compiled.s", 3)]:
+        source = options.inputs / file
+        others = [options.inputs / "runtime.o"] if file == "compiled.s" else []
+        ours, peer = race(Command(MAS, source, "-o", "ours.o"),
+                          Command(GNU_AS, "-mips32r2", "-G0", source, "-o", "peer.o"))
+        expect_same(name, link_and_run("ours.o", *others), link_and_run("peer.o", *others))
+        row(name, ours, peer, target)
+        seconds[file] = ours.seconds
+    summary("time taken by ten times the lines", seconds["code-1000000.s"] / seconds["code-100000.s"])
+
+
+def glibc_link(main_object):
+    """The arguments that gcc gives the linker, without its plug-in."""
+    plan = subprocess.run([GCC, "-###", "-static", "-fno-use-linker-plugin", main_object],
+                          stderr=subprocess.PIPE, text=True, check=True).stderr
+    words = shlex.split(next(line for line in plan.splitlines() if "collect2" in line))
+    return [word for word in words[1:] if word != "--build-id"]
+
+
+def bench_ld(options):
+    def objects(count):
+        return sorted((options.inputs / f"modules-{count}").glob("*.o"))
+
+    heading("ld: each executable is then run by QEMU", "mld", LLD)
+    seconds = {}
+    for name, words, target in [
+            ("5 objects", objects(5), None), ("50 objects", objects(50), None), ("500 objects", objects(500), 3),
+            ("an archive of 499", [objects(500)[0], options.inputs / "modules-500.a"], None),
+            ("static glibc", glibc_link(options.inputs / "glibc_text.o"), 3)]:
+        ours, peer = race(Command(MLD, *words, "-o", "ours"), Command(LLD, *words, "-o", "peer"))
+        expect_same(name, output_of(QEMU, "ours"), output_of(QEMU, "peer"))
+        row(name, ours, peer, target)
+        seconds[name] = ours.seconds
+    summary("time taken by ten times the objects", seconds["500 objects"] / seconds["50 objects"])
+
+
+def race_spim(source, variants):
+    """Each variant is a name, mrun's flags, its standard input and a target."""
+    commands = [Command(MRUN, *flags, source, stdin=stdin) for _, flags, stdin, _ in variants]
+    *figures, spim = race(*commands, Command("spim", "-file", source))
+    expected = spim.output.partition(b"exceptions.s\n")[2]
+    for (name, flags, _, target), ours in zip(variants, figures):
+        # The debugger's own words surround the program's.
+        expect_same(name, expected if "--debug" in flags and expected in ours.output else ours.output, expected)
+        row(name, ours, spim, target)
+
+
+def classroom_source(name):
+    main = (PROGRAMS / "spim_main.s").read_text()
+    Path(f"{name}.s").write_text(main + (PROGRAMS / f"{name}.s").read_text())
+    return f"{name}.s"
+
+
+def bench_start(_):
+    heading("start: a small program, from its source", "mrun", "spim")
+    for name, source in [("hello", "hello/hello.s"), ("a course compiler's output", "compiler/program.s")]:
+        race_spim(ROOT / "samples" / source, [(name, [], os.devnull, 1)])
+
+
+def bench_interp(_):
+    heading("interp: the interpreter alone", "mrun", "spim")
+    for name in ("sieve", "hanoi"):
+        race_spim(classroom_source(name), [(name, ["--engine=interp"], os.devnull, 50)])
+
+
+def bench_observe(_):
+    Path("script").write_text("break finished\ncontinue\ncontinue\nquit\n")
+    for name in ("sieve", "hanoi"):
+        heading(f"observe: {name}, against SPIM's plain run", "mrun", "spim")
+        models = ("--pipeline", "--cache=1024:16:2", "--stats", "--profile")
+        race_spim(classroom_source(name), [("--check", ["--check"], os.devnull, 10),
+                                              ("--debug, to a breakpoint", ["--debug"], "script", 10),
+                                              *((flag, [flag], os.devnull, 5) for flag in models)])
+
+
+def bench_grade(_):
+    """Copies of the sample's submissions, of which most are broken in some way."""
+    count = 1000
+    sample = ROOT / "samples/grading"
+    verdicts = dict(line.split()[:2] for line in (sample / "expected.txt").read_text().splitlines()[1:])
+    names = [sorted(verdicts)[n % len(verdicts)] for n in range(count)]
+    Path("class").mkdir()
+    for number, name in enumerate(names):
+        shutil.copy(sample / f"submissions/{name}.s", f"class/{name}{number}.s")
+    figures = Command("env", "-u", "MAKEFLAGS", "make", "-sC", sample, f"-j{os.cpu_count()}", f"MIPSKIT_BIN={BIN}",
+                      f"SUBMISSIONS={Path.cwd()}/class", f"OUT={Path.cwd()}/graded").observe()
+    found = Counter(line.split()[1] for line in read("graded/grades.txt").decode().splitlines()[1:])
+    expect_same("grades", sorted(found.items()), sorted(Counter(verdicts[name] for name in names).items()))
+    print(f"\ngrade: samples/grading with make -j{os.cpu_count()}\n"
+          f"  {count} submissions in {figures.seconds:.2f} s, {figures.megabytes:.1f} MB at most:",
+          ", ".join(f"{number} {verdict}" for verdict, number in found.most_common()))
+
+
+GROUPS = {"run": bench_run, "as": bench_as, "ld": bench_ld, "start": bench_start, "interp": bench_interp,
+          "observe": bench_observe, "grade": bench_grade}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("inputs", type=lambda path: Path(path).resolve(), help="what `make bench-inputs` made")
+    parser.add_argument("--only", default="", help=f"some of {','.join(GROUPS)}")
+    parser.add_argument("--program", default="", help="in the run group, only names that hold this")
+    options = parser.parse_args()
+    chosen = options.only.replace(",", " ").split() or GROUPS
+    if unknown := set(chosen) - set(GROUPS):
+        parser.error(f"no group {', '.join(unknown)}; there are {', '.join(GROUPS)}")
+    with tempfile.TemporaryDirectory(dir=options.inputs) as folder:
+        os.chdir(folder)
+        for name in chosen:
+            GROUPS[name](options)
+
+
+if __name__ == "__main__":
+    main()
