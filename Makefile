@@ -42,7 +42,7 @@ endef
 
 demo:
 	+$(SUBMAKE) -s all
-	PATH="$(abspath $(BUILD))/bin:$$PATH" $(MAKE) --no-print-directory -B -C samples/library run
+	@$(MAKE) --no-print-directory -B -C samples/library run MIPSKIT_BIN=$(abspath $(BUILD))/bin
 
 clean:
 	rm -rf $(BUILD)

@@ -1,0 +1,2 @@
+PROGRAM = factorials
+include ../mipskit.mk

@@ -1,0 +1,2 @@
+PROGRAM = convention
+include ../mipskit.mk

@@ -1,0 +1,2 @@
+PROGRAM = fib
+include ../mipskit.mk

@@ -1,0 +1,2 @@
+PROGRAM = hello
+include ../mipskit.mk
