@@ -6,7 +6,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prot
 	-Wwrite-strings -Wvla -Wformat=2 -Wno-format-nonliteral -Wno-missing-field-initializers
 PROJECT_FLAGS = -std=c11 -D_GNU_SOURCE -I. -I$(BUILD)/generated
 COMPILE = $(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -ffunction-sections -fdata-sections -MMD -MP
-LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--gc-sections
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(LINK_MODE) -Wl,--gc-sections
 
 # A second make, on every core unless the first was told how many to use.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
@@ -22,6 +22,9 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 # each is linked statically where the system has the archive.
 libraries = $(foreach name,$(1),$(or $(wildcard $(filter /%,$(shell $(CC) -print-file-name=lib$(name).a))),-l$(name)))
 ELF_LIBRARIES = $(call libraries,dw elf z) $(wildcard $(filter /%,$(shell $(CC) -print-file-name=libzstd.a)))
+
+# For the same reason mas and mld are wholly static, if the system and the sanitizers allow it.
+$(MAS) $(MLD): private LINK_MODE = $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS))$(filter -l%,$(call libraries,c dw elf z)),,-static)
 
 COMMON_OBJECTS := $(call objects,$(wildcard common/*.c))
 

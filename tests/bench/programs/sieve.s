@@ -1,14 +1,14 @@
 # A sieve and an insertion sort, written as a student would: trapping adds and no delay slots.
         .globl  work
         .data
-flags:  .space  200000
-array:  .space  2400
+flags:  .space  50000
+array:  .space  4800
 
         .text
 # Does $a0 rounds of both, and returns a checksum.
 work:   li      $v0, 0
 round:  la      $t0, flags
-        li      $t1, 200000
+        li      $t1, 50000
         add     $t1, $t0, $t1
         move    $t2, $t0
 clear:  sw      $zero, 0($t2)
@@ -43,7 +43,7 @@ shift:  beqz    $t2, place
         j       shift
 place:  sw      $t1, array($t2)
         addi    $t0, $t0, 4
-        blt     $t0, 2400, insert
+        blt     $t0, 4800, insert
 
         lw      $t0, array+400
         addu    $v0, $v0, $t0

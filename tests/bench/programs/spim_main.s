@@ -1,7 +1,7 @@
 # Runs a hand-written program for as long as SPIM needs, and prints its result.
         .globl  main
         .text
-main:   li      $a0, 2
+main:   li      $a0, 1
         jal     work
 finished:
         move    $a0, $v0

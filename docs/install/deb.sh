@@ -1,0 +1,30 @@
+#!/bin/sh
+# Packs FOLDER/root, which `make install` has filled, beside FOLDER: deb.sh FOLDER NAME VERSION
+set -eu
+umask 022
+cd "$1"
+name=$2 version=$3
+
+strip root/usr/bin/*
+gzip -9n root/usr/share/man/man1/*
+
+# dpkg-shlibdeps works out which shared libraries are needed, but only inside a source package.
+mkdir debian root/DEBIAN
+: > debian/control
+depends=$(dpkg-shlibdeps -O root/usr/bin/*)
+
+cat > root/DEBIAN/control <<END
+Package: $name
+Version: $version
+Architecture: $(dpkg --print-architecture)
+Maintainer: ${DEBFULLNAME:-$name} <${DEBEMAIL:-root@localhost}>
+Installed-Size: $(du -sk root | cut -f1)
+Depends: ${depends#shlibs:Depends=}
+Suggests: make, gcc-mipsel-linux-gnu, gdb-multiarch
+Section: devel
+Priority: optional
+Description: MIPS32 assembler, linker and simulator for teaching
+ mas, mld and mrun take programs written for SPIM, MARS and GNU as, and explain
+ how they are assembled, linked, loaded and run.
+END
+dpkg-deb --root-owner-group --build root ..
