@@ -1,0 +1,14 @@
+# The loader, the simulator, and mrun, whose driver alone also sees the assembler and the linker.
+
+DRIVER_SOURCES := $(wildcard sim/driver/*.c)
+SIM_SOURCES := $(filter-out $(DRIVER_SOURCES),$(wildcard loader/*.c sim/*.c sim/*/*.c))
+SIM_OBJECTS := $(call objects,$(SIM_SOURCES))
+SIM_LIBRARIES = $(call libraries,jansson) $(ELF_LIBRARIES) -lm
+
+# The program's rounding mode and flags are the host's, so each operation must happen as written.
+$(BUILD)/obj/sim/fpu.o: PROJECT_FLAGS += -frounding-math -ftrapping-math -ffp-contract=off -fno-math-errno
+
+# Position-independent, which leaves the low 4 GiB of addresses free for the simulated program.
+$(MRUN): $(call objects,$(DRIVER_SOURCES)) $(SIM_OBJECTS) $(ASM_OBJECTS) $(LD_OBJECTS) $(COMMON_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) -pie $^ $(SIM_LIBRARIES) -o $@
