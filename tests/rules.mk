@@ -24,7 +24,7 @@ test:
 
 test-peers:
 	+$(SUBMAKE) all
-	$(RUN_TESTS) tests/peers
+	CLANG=$(CLANG) $(RUN_TESTS) tests/peers
 
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 test-sanitized:
