@@ -6,6 +6,17 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+// AddressSanitizer knows nothing of chunks, so it is told which of their bytes are in use, and
+// allocations are kept apart by a gap that it watches.
+#ifdef SANITIZE_ARENA
+#include <sanitizer/asan_interface.h>
+enum { GAP = 16 };
+#else
+#define ASAN_POISON_MEMORY_REGION(memory, size)
+#define ASAN_UNPOISON_MEMORY_REGION(memory, size)
+enum { GAP = 0 };
+#endif
+
 enum {
     LARGE = 64 << 10,
     FIRST_CHUNK = 256 << 10,
@@ -57,16 +68,18 @@ void *arena_alloc(Arena *arena, size_t size) {
     if (size >= LARGE) {
         return new_block(arena, size);
     }
-    size = align_up(size + (size == 0), ALIGNMENT);
-    if (size > arena->room) {
+    const size_t taken = align_up(size + (size == 0) + GAP, ALIGNMENT);
+    if (taken > arena->room) {
         arena->chunk_size =
             arena->chunk_size ? min_u64(arena->chunk_size * 8, LAST_CHUNK) : FIRST_CHUNK;
         arena->next = new_block(arena, arena->chunk_size);
         arena->room = arena->chunk_size;
+        ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
     }
     void *memory = arena->next;
-    arena->next += size;
-    arena->room -= size;
+    arena->next += taken;
+    arena->room -= taken;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
     return memory;
 }
 
@@ -136,6 +149,7 @@ void arena_free(Arena *arena) {
         if (block->child) {
             arena_free(block->child);
         } else {
+            ASAN_UNPOISON_MEMORY_REGION(block->memory, block->size);
             munmap(block->memory, block->size);
         }
         free(block);
