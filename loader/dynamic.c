@@ -1,0 +1,240 @@
+// Libraries hold ordinary code, so the loader patches their text with the linker's own arithmetic.
+// A name means its first definition: the executable's, or else that of the earliest library.
+#include "loader/dynamic.h"
+
+#include "common/capacity.h"
+#include "common/file.h"
+#include "common/memmap.h"
+#include "common/suggest.h"
+
+enum { LIBRARY_ALIGNMENT = 1 << 16 };
+
+static uint64_t end_of_segments(const Object *object, uint64_t below) {
+    uint64_t end = 0;
+    for (uint32_t i = 0; i < object->segment_count; i++) {
+        const Elf32_Phdr *segment = &object->segments[i];
+        if (segment->p_type == PT_LOAD && segment->p_vaddr < below) {
+            end = max_u64(end, (uint64_t)segment->p_vaddr + segment->p_memsz);
+        }
+    }
+    return end;
+}
+
+static const char *find_library(Diag *diag, const Strings *folders, const char *name,
+                                const char *needed_by) {
+    vec_each (folder, folders) {
+        const char *path =
+            same_text(*folder, ".") ? name : arena_printf(diag->arena, "%s/%s", *folder, name);
+        if (file_is_regular(path)) {
+            return path;
+        }
+    }
+    diag_error(diag, "cannot find the shared library %s, which %s needs", name, needed_by);
+    vec_each (folder, folders) {
+        diag_help(diag, "it is not in %s",
+                  same_text(*folder, ".") ? "the current folder" : *folder);
+    }
+    diag_help(diag, "name its folder with --library-path DIR");
+    return NULL;
+}
+
+static bool suits_program(Diag *diag, const Object *library, const Object *program) {
+    if (library->type != ET_DYN) {
+        return diag_error(diag, "%s is not a shared library; make it with mld -shared",
+                          library->name);
+    }
+    if (!(library->marks & MARK_LINKED_BY_MLD)) {
+        return diag_error(diag,
+                          "%s is a Linux shared library; only those from mld -shared can be loaded",
+                          library->name);
+    }
+    if (library->big_endian != program->big_endian) {
+        return diag_error(diag, "%s is %s, but %s is %s", library->name,
+                          byte_order_name(library->big_endian), program->name,
+                          byte_order_name(program->big_endian));
+    }
+    if ((library->marks ^ program->marks) & MARK_NO_DELAY_SLOTS) {
+        return diag_error(diag, "only one of %s and %s was assembled with --delay-slots=none",
+                          library->name, program->name);
+    }
+    return true;
+}
+
+static bool add_library(Diag *diag, Image *image, const char *path, const char *needed_by) {
+    Bytes file;
+    const Object *library = file_load(diag, path, &file) ? object_read(diag, path, file) : NULL;
+    if (!library || !suits_program(diag, library, image->program)) {
+        return false;
+    }
+    const Module *last = vec_last(&image->modules);
+    const uint64_t used = last->bias + end_of_segments(last->object, SMALL_DATA_BASE);
+    const uint64_t bias = align_up(max_u64(used, LIBRARY_BASE), LIBRARY_ALIGNMENT);
+    if (bias + end_of_segments(library, ADDRESS_SPACE) > SMALL_DATA_BASE) {
+        return diag_error(diag, "there is no room for %s: libraries must fit from 0x%08x to 0x%08x",
+                          path, LIBRARY_BASE, SMALL_DATA_BASE);
+    }
+    vec_add(diag->arena, &image->modules, (Module){library, needed_by, (uint32_t)bias});
+    return true;
+}
+
+bool dynamic_find_libraries(Diag *diag, const Strings *folders, Image *image) {
+    Strings seen = {0};
+    bool found_all = true;
+    for (uint32_t i = 0; i < image->modules.count; i++) {
+        const Object *user = image->modules.items[i].object;
+        vec_each (needed, &user->dynamic.needed) {
+            const char *name = file_base_name(*needed);
+            if (strings_contain(&seen, name)) {
+                continue;
+            }
+            if (seen.count == MAX_SHARED_LIBRARIES) {
+                return diag_error(diag, "%s needs more than the limit of %d shared libraries",
+                                  image->program->name, MAX_SHARED_LIBRARIES);
+            }
+            vec_add(diag->arena, &seen, name);
+            const char *path = find_library(diag, folders, name, user->name);
+            found_all &= path && add_library(diag, image, path, user->name);
+        }
+    }
+    return found_all;
+}
+
+typedef struct {
+    const Module *module;
+    uint32_t address;
+} Export;
+
+typedef struct {
+    Diag *diag;
+    Image *image;
+    Map exports;
+    Map missing; // names that have been reported
+} Binder;
+
+static uint32_t symbol_address(const Module *module, const Elf32_Sym *symbol) {
+    return symbol->st_value + (symbol->st_shndx == SHN_ABS ? 0 : module->bias);
+}
+
+static void add_exports(Binder *binder, const Module *module, const SymbolTable *table) {
+    Arena *arena = binder->diag->arena;
+    for (uint32_t i = 1; i < table->count; i++) {
+        const Elf32_Sym *symbol = &table->items[i];
+        if (symbol_is_private(symbol) || !symbol_is_label(symbol)) {
+            continue;
+        }
+        MapEntry *entry = map_enter_text(arena, &binder->exports, symbol_name(table, i));
+        if (!entry->value) {
+            const Export found = {module, symbol_address(module, symbol)};
+            entry->value = arena_copy(arena, &found, sizeof found);
+        }
+    }
+}
+
+static bool report_missing(Binder *binder, const Module *module, const char *name, uint32_t use) {
+    Diag *diag = binder->diag;
+    MapEntry *reported = map_enter_text(diag->arena, &binder->missing, name);
+    if (reported->value || diag->state.errors > MAX_MESSAGES) {
+        return false;
+    }
+    reported->value = binder;
+    diag_report(diag, SEVERITY_ERROR, debuginfo_place(&binder->image->debug, use),
+                "undefined symbol '%s': %s uses it, and nothing that was loaded defines it", name,
+                module->object->name);
+    Suggestion nearest = suggest_for(name);
+    for (uint32_t i = 0; i < binder->exports.capacity; i++) {
+        if (binder->exports.entries[i].key) {
+            suggest_consider(&nearest, binder->exports.entries[i].key);
+        }
+    }
+    if (nearest.best) {
+        diag_help(diag, "did you mean '%s'?", nearest.best);
+    }
+    diag_help(diag, "has a library changed since the program was linked, or is a .globl missing?");
+    return false;
+}
+
+// The four bytes at an address of this module, ready to be changed. Null if it has none there.
+static uint8_t *word_to_patch(const Binder *binder, uint32_t module, uint32_t address) {
+    Segment *segment = image_segment_at(binder->image, address);
+    if (!segment || segment->module != module ||
+        (uint64_t)address - segment->address + 4 > segment->contents.size) {
+        return NULL;
+    }
+    if (!segment->copied) {
+        segment->contents.data =
+            arena_copy(binder->diag->arena, segment->contents.data, segment->contents.size);
+        segment->copied = true;
+    }
+    return (uint8_t *)segment->contents.data + (address - segment->address);
+}
+
+// Finds S, and who supplied it.
+static bool bind(Binder *binder, const Module *module, uint32_t index, Patch *patch) {
+    const Object *object = module->object;
+    const Elf32_Sym *symbol = &object->dynamic.symbols.items[index];
+    patch->symbol = symbol_name(&object->dynamic.symbols, index);
+    if (symbol_is_private(symbol)) {
+        if (!*patch->symbol && symbol->st_shndx < object->section_count) {
+            patch->symbol = object->sections[symbol->st_shndx].name;
+        }
+        patch->definer = module;
+        patch->result.in.S = index ? symbol_address(module, symbol) : 0;
+        return true;
+    }
+    const Export *found = map_get_text(&binder->exports, patch->symbol);
+    patch->definer = found ? found->module : NULL;
+    patch->result.in.S = found ? found->address : 0;
+    return found || symbol_is_weak(symbol) ||
+           report_missing(binder, module, patch->symbol, patch->result.in.P);
+}
+
+static bool relocate(Binder *binder, uint32_t number, const Elf32_Rela *record) {
+    Diag *diag = binder->diag;
+    const Module *module = &binder->image->modules.items[number];
+    const Object *object = module->object;
+    const uint32_t type = ELF32_R_TYPE(record->r_info);
+    const uint32_t place = record->r_offset + module->bias;
+    if (type != R_MIPS_32 && type != R_MIPS_26 && type != R_MIPS_HI16 && type != R_MIPS_LO16) {
+        return diag_error(diag,
+                          "%s has a relocation of type %u, which cannot be applied at load time",
+                          object->name, type);
+    }
+    uint8_t *word = word_to_patch(binder, number, place);
+    if (!word || ELF32_R_SYM(record->r_info) >= object->dynamic.symbols.count) {
+        return diag_error(diag, "%s is damaged: a relocation has a bad address or symbol",
+                          object->name);
+    }
+    Patch patch = {.module = number, .result.in = {.A = (uint32_t)record->r_addend, .P = place}};
+    if (!bind(binder, module, ELF32_R_SYM(record->r_info), &patch)) {
+        return false;
+    }
+    patch.result =
+        reloc_apply(reloc_by_type(type), patch.result.in, read_u32(word, object->big_endian));
+    if (patch.result.verdict != RELOC_OK) {
+        diag_report(diag, SEVERITY_ERROR, debuginfo_place(&binder->image->debug, place), "%s",
+                    reloc_problem(diag->arena, &patch.result, patch.symbol));
+        return false;
+    }
+    write_u32(word, patch.result.after, object->big_endian);
+    vec_add(diag->arena, &binder->image->patches, patch);
+    return true;
+}
+
+bool dynamic_relocate(Diag *diag, Image *image) {
+    Binder binder = {.diag = diag, .image = image};
+    if (image->modules.count == 1 && image->program->dynamic.reloc_count == 0) {
+        return true;
+    }
+    add_exports(&binder, image->modules.items, &image->program->symbols);
+    vec_each (module, &image->modules) {
+        add_exports(&binder, module, &module->object->dynamic.symbols);
+    }
+    bool sound = true;
+    for (uint32_t number = 0; number < image->modules.count; number++) {
+        const DynamicInfo *dynamic = &image->modules.items[number].object->dynamic;
+        for (uint32_t i = 0; i < dynamic->reloc_count; i++) {
+            sound &= relocate(&binder, number, &dynamic->relocs[i]);
+        }
+    }
+    return sound;
+}

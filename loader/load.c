@@ -1,0 +1,162 @@
+// Checks that a file can be run, and lays its segments out beside those of its libraries.
+#include "loader/load.h"
+
+#include "common/memmap.h"
+#include "loader/dynamic.h"
+
+#define OUR_INTERPRETER "mrun"
+
+// Above this, segments are not data that the heap must follow.
+#define HEAP_SEARCH_END UINT32_C(0x60000000)
+enum { MAX_SEGMENTS = 4096 };
+
+static bool names_foreign_interpreter(const Object *program) {
+    for (uint32_t i = 0; i < program->segment_count; i++) {
+        const Elf32_Phdr *segment = &program->segments[i];
+        if (segment->p_type == PT_INTERP) {
+            return segment->p_filesz < sizeof OUR_INTERPRETER ||
+                   memcmp(program->file.data + segment->p_offset, OUR_INTERPRETER,
+                          sizeof OUR_INTERPRETER) != 0;
+        }
+    }
+    return false;
+}
+
+static bool check_program(Diag *diag, const Object *program) {
+    if (names_foreign_interpreter(program)) {
+        diag_error(diag, "%s is a dynamically linked Linux program, which mrun cannot run",
+                   program->name);
+        diag_help(diag, "link it with -static");
+        return false;
+    }
+    if (program->type == ET_DYN) {
+        diag_error(diag, "%s is a shared library or a position-independent executable",
+                   program->name);
+        diag_help(diag, "run a program that uses the library, or link with -static -no-pie");
+        return false;
+    }
+    if (program->fp_abi == Val_GNU_MIPS_ABI_FP_64 || program->fp_abi == Val_GNU_MIPS_ABI_FP_64A) {
+        return diag_error(diag, "%s was built with -mfp64, which is not supported", program->name);
+    }
+    return program->type == ET_EXEC || diag_error(diag, "%s is not an executable", program->name);
+}
+
+static bool add_segments(Diag *diag, Image *image, uint32_t number) {
+    const Module *module = &image->modules.items[number];
+    const Object *object = module->object;
+    for (uint32_t i = 0; i < object->segment_count; i++) {
+        const Elf32_Phdr *header = &object->segments[i];
+        if (header->p_type != PT_LOAD || (header->p_memsz == 0 && header->p_filesz == 0)) {
+            continue;
+        }
+        if (header->p_filesz > header->p_memsz) {
+            return diag_error(diag, "%s is damaged: a segment is smaller than its contents",
+                              object->name);
+        }
+        if ((uint64_t)header->p_vaddr + module->bias + header->p_memsz > DEVICE_BASE) {
+            return diag_error(diag,
+                              "%s has a segment at 0x%08x that runs into the devices at 0x%08x",
+                              object->name, header->p_vaddr, DEVICE_BASE);
+        }
+        if (image->segments.count == MAX_SEGMENTS) {
+            return diag_error(diag, "%s has more than the limit of %d segments", object->name,
+                              MAX_SEGMENTS);
+        }
+        const uint32_t offset = header->p_filesz ? header->p_offset : 0;
+        vec_add(diag->arena, &image->segments,
+                (Segment){.address = header->p_vaddr + module->bias,
+                          .size = header->p_memsz,
+                          .flags = header->p_flags,
+                          .contents = {object->file.data + offset, header->p_filesz},
+                          .module = number,
+                          .file_offset = offset});
+    }
+    return true;
+}
+
+static int compare_segments(const void *left, const void *right) {
+    return order_of(((const Segment *)left)->address, ((const Segment *)right)->address);
+}
+
+static bool check_layout(Diag *diag, const Image *image) {
+    for (uint32_t i = 1; i < image->segments.count; i++) {
+        const Segment *segment = &image->segments.items[i];
+        if (segment_end(segment - 1) > segment->address) {
+            return diag_error(diag, "%s has two segments that overlap at 0x%08x",
+                              image->modules.items[segment->module].object->name, segment->address);
+        }
+    }
+    const Segment *first = image_segment_at(image, image->program->entry);
+    if (!first || !(first->flags & PF_X) || image->program->entry % 4 != 0) {
+        return diag_error(diag, "%s starts at 0x%08x, where it has no instruction",
+                          image->program->name, image->program->entry);
+    }
+    return true;
+}
+
+Segment *image_segment_at(const Image *image, uint32_t address) {
+    vec_each (segment, &image->segments) {
+        if (address - segment->address < segment->size) {
+            return segment;
+        }
+    }
+    return NULL;
+}
+
+static bool is_code(const Section *section) {
+    return (section->flags & SHF_EXECINSTR) && (section->flags & SHF_ALLOC) && section->size;
+}
+
+static bool is_kernel_code(const Section *section) {
+    return is_code(section) && starts_with(section->name, ".ktext");
+}
+
+// A handler that starts at one vector may well be long enough to cover the next.
+static uint32_t find_handler(const Image *image) {
+    static const uint32_t vectors[] = {KTEXT_BASE, MIPS1_HANDLER, COMPACT_HANDLER};
+    const Object *program = image->program;
+    for (size_t v = 0; v < COUNT_OF(vectors); v++) {
+        for (uint32_t i = 0; i < program->section_count; i++) {
+            if (is_kernel_code(&program->sections[i]) &&
+                program->sections[i].address == vectors[v]) {
+                return vectors[v];
+            }
+        }
+    }
+    const Segment *covering = image_segment_at(image, KTEXT_BASE);
+    return covering && (covering->flags & PF_X) && program->entry < STACK_TOP ? KTEXT_BASE : 0;
+}
+
+static uint32_t find_text_end(const Object *program) {
+    uint32_t end = 0;
+    for (uint32_t i = 0; i < program->section_count && (program->marks & MARK_LINKED_BY_MLD); i++) {
+        const Section *section = &program->sections[i];
+        if (is_code(section) && !is_kernel_code(section)) {
+            end = (uint32_t)max_u64(end, align_up(section->address + section->size, 4));
+        }
+    }
+    return end;
+}
+
+bool load_image(Diag *diag, const Object *program, const Strings *library_folders, Image *image) {
+    *image = (Image){.program = program, .debug = {.diag = diag}};
+    vec_add(diag->arena, &image->modules, (Module){.object = program});
+    if (!check_program(diag, program) || !dynamic_find_libraries(diag, library_folders, image)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < image->modules.count; i++) {
+        debuginfo_add(&image->debug, image->modules.items[i].object, image->modules.items[i].bias);
+        if (!add_segments(diag, image, i)) {
+            return false;
+        }
+    }
+    vec_sort(&image->segments, compare_segments);
+    vec_each (segment, &image->segments) {
+        if (segment->address < HEAP_SEARCH_END) {
+            image->data_end = (uint32_t)segment_end(segment);
+        }
+    }
+    image->handler = find_handler(image);
+    image->text_end = find_text_end(program);
+    return check_layout(diag, image) && dynamic_relocate(diag, image);
+}

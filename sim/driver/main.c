@@ -1,0 +1,55 @@
+// mrun: build or read the program, load it, run it, and report how that ended.
+#include "sim/driver/build.h"
+#include "sim/driver/report.h"
+
+static int build_and_run(Session *session) {
+    if (!build_image(session->diag, &session->options, &session->image) ||
+        !session_start(session)) {
+        return STATUS_ERROR;
+    }
+    diag_flush(session->diag); // warnings come before the program's output
+    session_run(session);
+    return session_finish(session);
+}
+
+// Giving the program's memory back makes room to say so, and to write the report.
+static int after_exhaustion(Session *session, Arena *spare) {
+    const bool had_started = session->started;
+    if (had_started) {
+        console_close(&session->console, &session->machine);
+    }
+    session->started = false;
+    machine_free(&session->machine);
+    diag_flush(session->diag);
+    arena_free(session->diag->arena);
+    *session->diag = diag_new(spare, session->diag->tool);
+    session->options.show = (Strings){0};
+    diag_error(session->diag, "out of memory%s", had_started ? " while running the program" : "");
+    return STATUS_ERROR;
+}
+
+static int run(Diag *diag, int argc, char **argv) {
+    // Static, because they are used after a longjmp.
+    static Session session;
+    static jmp_buf exhausted;
+    static Arena spare;
+    session.diag = diag;
+    const CliResult parsed = options_parse(diag, argc, argv, &session.options);
+    if (parsed == CLI_ANSWERED) {
+        return 0;
+    }
+    session.report = session.options.report ? json_object() : NULL;
+    spare.when_exhausted = diag->arena->when_exhausted;
+    diag->arena->when_exhausted = &exhausted;
+    int status = STATUS_ERROR;
+    if (setjmp(exhausted)) {
+        status = after_exhaustion(&session, &spare);
+    } else {
+        status = parsed == CLI_RUN ? build_and_run(&session) : STATUS_ERROR;
+    }
+    return report_write(&session, status) ? status : STATUS_ERROR;
+}
+
+int main(int argc, char **argv) {
+    return cli_main("mrun", STATUS_ERROR, run, argc, argv);
+}

@@ -1,0 +1,155 @@
+#include "sim/driver/report.h"
+
+#include "common/file.h"
+#include "common/suggest.h"
+#include "sim/backtrace.h"
+#include "sim/driver/tools.h"
+
+enum { MAX_SHOWN_WORDS = 1 << 20 };
+
+typedef struct {
+    const char *label;
+    uint32_t address;
+    uint64_t count;
+} Shown;
+
+static bool report_unknown_label(Diag *diag, DebugInfo *debug, const char *name) {
+    Suggestion nearest = suggest_for(name);
+    vec_each (label, debuginfo_labels(debug)) {
+        suggest_consider(&nearest, label->name);
+    }
+    diag_error(diag, "--show: the program has no label '%s'", name);
+    if (nearest.best) {
+        diag_help(diag, "did you mean '%s'?", nearest.best);
+    }
+    return false;
+}
+
+static bool find_shown(Session *session, const char *request, Shown *shown) {
+    Diag *diag = session->diag;
+    const char *colon = strchr(request, ':');
+    *shown = (Shown){arena_copy(diag->arena, request, strcspn(request, ":")), .count = 1};
+    if (colon && !cli_number(diag, "--show's WORDS", colon + 1, MAX_SHOWN_WORDS, &shown->count)) {
+        return false;
+    }
+    const Label *label = debuginfo_label_named(&session->image.debug, shown->label);
+    shown->address = label ? label->address : 0;
+    return label || report_unknown_label(diag, &session->image.debug, shown->label);
+}
+
+bool report_check_labels(Session *session) {
+    bool found_all = true;
+    vec_each (request, &session->options.show) {
+        Shown shown;
+        found_all &= find_shown(session, *request, &shown) &&
+                     (memory_allows(&session->machine.memory, shown.address,
+                                    4 * (uint32_t)shown.count, PAGE_MAPPED) ||
+                      diag_error(session->diag, "--show %s runs past the end of memory", *request));
+    }
+    return found_all;
+}
+
+json_t *report_text(const char *text) {
+    json_t *string = json_string(text);
+    char *plain = string ? NULL : strdup(text);
+    for (char *at = plain; at && *at; at++) {
+        *at = (char)(*at & 0x80 ? '?' : *at);
+    }
+    string = string ? string : json_string(plain);
+    free(plain);
+    return string;
+}
+
+static uint32_t shown_word(Session *session, const Shown *shown, uint32_t index) {
+    uint32_t word = 0;
+    memory_peek_word(&session->machine.memory, shown->address + 4 * index, &word);
+    return word;
+}
+
+static json_t *memory_json(Session *session) {
+    json_t *memory = json_object();
+    vec_each (request, &session->options.show) {
+        Shown shown;
+        if (session->started && find_shown(session, *request, &shown)) {
+            json_t *words = json_array();
+            for (uint32_t i = 0; i < shown.count; i++) {
+                json_array_append_new(words, json_integer(shown_word(session, &shown, i)));
+            }
+            json_object_set_new(memory, shown.label, words);
+        }
+    }
+    return memory;
+}
+
+static bool print_shown(Session *session) {
+    Arena *arena = session->diag->arena;
+    Buffer text = {0};
+    vec_each (request, &session->options.show) {
+        Shown shown;
+        if (session->started && find_shown(session, *request, &shown)) {
+            buffer_printf(arena, &text, "%s:", shown.label);
+            for (uint32_t i = 0; i < shown.count; i++) {
+                buffer_printf(arena, &text, " %d", (int32_t)shown_word(session, &shown, i));
+            }
+            buffer_printf(arena, &text, "\n");
+        }
+    }
+    return tools_write(session->diag, "", &text);
+}
+
+static json_t *registers_json(const Session *session) {
+    json_t *registers = json_object();
+    for (uint32_t reg = 0; session->started && reg < REG_FCC0; reg++) {
+        json_object_set_new(registers, reg_name(reg) + 1,
+                            json_integer(session->machine.cpu.regs[reg]));
+    }
+    return registers;
+}
+
+static json_t *location_json(Place place, json_t *pc) {
+    return json_pack("{s:o, s:o, s:o}", "file", place.file ? report_text(place.file) : json_null(),
+                     "line", place.line ? json_integer(place.line) : json_null(), "pc", pc);
+}
+
+static const char *stop_name(StopKind kind) {
+    switch (kind) {
+    case STOP_EXIT: return "exit";
+    case STOP_CHECK: return "check";
+    case STOP_FAULT: return "fault";
+    case STOP_ERROR: return "error";
+    default: return "limit"; // it was cut short: by a limit, a signal or a debugger
+    }
+}
+
+static json_t *report_json(Session *session, int status) {
+    Machine *machine = &session->machine;
+    const DiagState *said = &session->diag->state;
+    const bool ran = session->started && (machine->stop.message || !said->first_error);
+    const char *message = ran ? machine->stop.message : said->first_error;
+    const uint32_t pc = machine->stop.kind == STOP_NONE ? machine->cpu.pc : machine->stop.pc;
+    return json_pack("{s:s, s:i, s:I, s:o, s:o, s:o, s:o}",                 //
+                     "stop", ran ? stop_name(machine->stop.kind) : "error", //
+                     "status", status, "steps", (json_int_t)machine->steps, //
+                     "message", report_text(message ? message : ""),        //
+                     "location",
+                     ran ? location_json(backtrace_place(machine, pc), json_integer(pc))
+                         : location_json(said->first_error_place, json_null()),
+                     "registers", registers_json(session), "memory", memory_json(session));
+}
+
+bool report_write(Session *session, int status) {
+    if (!session->options.report) {
+        return print_shown(session);
+    }
+    json_t *report = report_json(session, status);
+    json_object_update(report, session->report);
+    char *json = json_dumps(report, JSON_INDENT(2));
+    json_decref(report);
+    if (!json) {
+        return diag_error(session->diag, "there is no memory left to write the report");
+    }
+    Buffer text = {0};
+    buffer_printf(session->diag->arena, &text, "%s\n", json);
+    free(json);
+    return file_save(session->diag, session->options.report, buffer_bytes(&text));
+}

@@ -1,0 +1,13 @@
+// --report and --show: how a run ended, for a grader to read.
+#pragma once
+
+#include "sim/driver/session.h"
+
+// Reports any --show that names no memory of the program.
+bool report_check_labels(Session *session);
+
+// Writes the report, if one is wanted. Without one, --show prints on standard error.
+bool report_write(Session *session, int status);
+
+// A JSON string of any bytes: those that are not UTF-8 become '?'.
+json_t *report_text(const char *text);

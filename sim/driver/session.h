@@ -1,0 +1,35 @@
+// One use of mrun: the program, the machine that runs it, and whatever is watching.
+#pragma once
+
+#include "sim/driver/options.h"
+#include "sim/observe/step.h"
+
+#include <jansson.h>
+
+typedef struct {
+    Diag *diag;
+    Options options;
+    Image image;
+    Console console;
+    json_t *report; // null without --report; a tool may add keys, as in its observer's `finish`
+
+    // These last for one run, and session_start makes them afresh.
+    bool started;
+    Arena *run_arena;
+    Machine machine;
+    Process process;
+    Observers observers;
+} Session;
+
+// Puts the program at its first instruction, with the tools attached, after discarding any earlier
+// run. Returns false if it reported an error.
+bool session_start(Session *session);
+
+// The observed loop if anything is watching, and else what --engine asks for.
+Engine session_engine(Session *session);
+
+// Runs the program until it stops.
+void session_run(Session *session);
+
+// Closes the console, lets the observers finish, says why the run stopped, and returns the status.
+int session_finish(Session *session);

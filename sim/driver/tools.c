@@ -1,0 +1,39 @@
+// To add a tool: a row in options.def, and here a function that looks at that option and calls
+// observers_add, with state from Session.run_arena.
+#include "sim/driver/tools.h"
+
+#include "common/file.h"
+#include "sim/driver/report.h"
+#include "sim/explain.h"
+
+#include <unistd.h>
+
+bool tools_write(Diag *diag, const char *path, const Buffer *text) {
+    if (*path) {
+        return file_save(diag, path, buffer_bytes(text));
+    }
+    diag_flush(diag);
+    file_write_descriptor(STDERR_FILENO, buffer_bytes(text));
+    return true;
+}
+
+static bool explain(Session *session) {
+    if (!session->options.explain) {
+        return true;
+    }
+    const Buffer text = explain_loading(&session->machine, &session->image);
+    return tools_write(session->diag, session->options.explain, &text);
+}
+
+bool tools_attach(Session *session) {
+    static bool (*const tools[])(Session *) = {
+        report_check_labels,
+        explain,
+    };
+    for (size_t i = 0; i < COUNT_OF(tools); i++) {
+        if (!tools[i](session)) {
+            return false;
+        }
+    }
+    return true;
+}

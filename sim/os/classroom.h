@@ -1,0 +1,23 @@
+// The system calls of SPIM and MARS: one function for each CLASSROOM row of common/syscalls.def.
+#pragma once
+
+#include "sim/os/process.h"
+
+Flow classroom_call(Machine *machine, uint32_t number);
+
+// Each gets the machine's registers, and returns FLOW_TRAP if it stopped the machine.
+#define CLASSROOM_CALL(name)                                                                       \
+    Flow classroom_##name(Machine *machine __attribute__((unused)),                                \
+                          uint32_t *regs __attribute__((unused)))
+#define CLASSROOM(number, name, ...) CLASSROOM_CALL(name);
+#include "common/syscalls.def"
+
+static inline bool follows(const Machine *machine, Compat tool) {
+    return machine->process->options->compat == tool;
+}
+
+// Prints the string that a register points to.
+Flow classroom_print_text(Machine *machine, uint32_t reg);
+
+// Stops the run because the current call cannot reach `address`, which it got from `reg`.
+Flow classroom_bad_address(Machine *machine, uint32_t reg, uint32_t address, uint32_t access);

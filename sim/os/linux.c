@@ -1,0 +1,253 @@
+// The calling convention, and the calls about the process and its memory.
+#include "sim/os/linux.h"
+
+#include "sim/os/files.h"
+#include "sim/os/heap.h"
+
+#include <inttypes.h>
+#include <sys/random.h>
+
+// The first 34 numbers are the same on every Linux.
+static uint32_t guest_errno(int64_t host) {
+    switch (host) {
+    case ENAMETOOLONG: return 78;
+    case EOVERFLOW: return 79;
+    case EILSEQ: return 88;
+    case ENOSYS: return 89;
+    case ELOOP: return 90;
+    case ENOTEMPTY: return 93;
+    case ENOTSUP: return 122;
+    case ETIMEDOUT: return 145;
+    case ESTALE: return 151;
+    case EDQUOT: return 1133;
+    default: return host <= ERANGE ? (uint32_t)host : EIO;
+    }
+}
+
+static int64_t dispatch(Machine *machine, uint32_t number, const uint32_t *arg) {
+    switch (number) {
+// clang-format off
+#define LINUX(number, name, ...) case number: return linux_##name(machine, arg);
+// clang-format on
+#include "common/syscalls.def"
+    default: return -ENOSYS;
+    }
+}
+
+Flow linux_call(Machine *machine, uint32_t number) {
+    uint32_t *regs = machine->cpu.regs;
+    const int64_t result = dispatch(machine, number, &regs[REG_A0]);
+    if (machine->stop.kind != STOP_NONE) {
+        return machine->stop.kind == STOP_EXIT ? FLOW_YIELD : FLOW_TRAP;
+    }
+    if (result == REGISTERS_ARE_SET) {
+        return FLOW_YIELD;
+    }
+    regs[REG_V0] = result < 0 ? guest_errno(-result) : (uint32_t)result;
+    regs[REG_A3] = result < 0;
+    return linux_deliver_signals(machine);
+}
+
+int32_t linux_get_words(Machine *machine, uint32_t address, uint32_t *words, uint32_t count) {
+    if (!memory_read(&machine->memory, address, words, 4 * count)) {
+        return -EFAULT;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        words[i] = read_u32((const uint8_t *)&words[i], machine->memory.big_endian);
+    }
+    return 0;
+}
+
+int32_t linux_put_bytes(Machine *machine, uint32_t address, const void *bytes, size_t size) {
+    return memory_write(&machine->memory, address, bytes, (uint32_t)size) ? 0 : -EFAULT;
+}
+
+int32_t linux_put_words(Machine *machine, uint32_t address, const uint32_t *words, uint32_t count) {
+    uint8_t bytes[4 * MAX_RECORD_WORDS];
+    for (size_t i = 0; i < count; i++) {
+        write_u32(bytes + 4 * i, words[i], machine->memory.big_endian);
+    }
+    return linux_put_bytes(machine, address, bytes, 4 * (size_t)count);
+}
+
+uint32_t linux_stack_argument(Machine *machine, uint32_t index) {
+    uint32_t word = 0;
+    linux_get_words(machine, machine->cpu.regs[REG_SP] + 4 * index, &word, 1);
+    return word;
+}
+
+uint64_t linux_join(const Machine *machine, const uint32_t words[2]) {
+    const bool big_endian = machine->memory.big_endian;
+    return (uint64_t)words[!big_endian] << 32 | words[big_endian];
+}
+
+void linux_split(const Machine *machine, uint64_t value, uint32_t words[2]) {
+    words[machine->memory.big_endian] = (uint32_t)value;
+    words[!machine->memory.big_endian] = (uint32_t)(value >> 32);
+}
+
+// The process
+
+#define ANSWERS(name, answer)                                                                      \
+    LINUX_CALL(name) {                                                                             \
+        return answer;                                                                             \
+    }
+
+ANSWERS(getpid, GUEST_ID)
+ANSWERS(gettid, GUEST_ID)
+ANSWERS(set_tid_address, GUEST_ID)
+ANSWERS(getuid, GUEST_ID)
+ANSWERS(geteuid, GUEST_ID)
+ANSWERS(getgid, GUEST_ID)
+ANSWERS(getegid, GUEST_ID)
+ANSWERS(getppid, 1)
+ANSWERS(umask, 022)
+ANSWERS(sched_yield, 0)
+ANSWERS(cacheflush, 0)
+
+LINUX_CALL(exit) {
+    machine_exit(machine, arg[0]);
+    return 0;
+}
+
+LINUX_CALL(exit_group) {
+    return linux_exit(machine, arg);
+}
+
+LINUX_CALL(set_thread_area) {
+    machine->cpu.thread_pointer = arg[0];
+    return 0;
+}
+
+LINUX_CALL(futex) {
+    enum { WAKE = 1, OPERATION_BITS = 0x7f };
+    return (arg[1] & OPERATION_BITS) == WAKE ? 0 : -ENOSYS;
+}
+
+static uint64_t resource_limit(const Machine *machine, uint32_t resource) {
+    enum { STACK = 3, OPEN_FILES = 5 };
+    return resource == STACK        ? machine->process->options->stack_size
+           : resource == OPEN_FILES ? MAX_DESCRIPTORS
+                                    : UINT64_MAX;
+}
+
+LINUX_CALL(getrlimit) {
+    const uint32_t limit = (uint32_t)min_u64(resource_limit(machine, arg[0]), INT32_MAX);
+    return linux_put_words(machine, arg[1], (const uint32_t[]){limit, limit}, 2);
+}
+
+LINUX_CALL(prlimit64) {
+    uint32_t words[4];
+    linux_split(machine, resource_limit(machine, arg[1]), words);
+    linux_split(machine, resource_limit(machine, arg[1]), words + 2);
+    return arg[2] ? -EPERM : arg[3] ? linux_put_words(machine, arg[3], words, COUNT_OF(words)) : 0;
+}
+
+LINUX_CALL(sysinfo) {
+    enum { TOTAL = 4, FREE = 5, UNIT = 13, WORDS = 16 };
+    const uint32_t bytes = (uint32_t)min_u64(machine->process->options->max_memory, INT32_MAX);
+    const uint32_t words[WORDS] = {[TOTAL] = bytes, [FREE] = bytes, [UNIT] = 1};
+    return linux_put_words(machine, arg[0], words, WORDS);
+}
+
+LINUX_CALL(uname) {
+    static const char fields[6][65] = {"Linux", "mrun", "5.15.0", "#1", "mips", "(none)"};
+    return linux_put_bytes(machine, arg[0], fields, sizeof fields);
+}
+
+LINUX_CALL(getrandom) {
+    uint8_t bytes[256];
+    const int64_t size = host_result(getrandom(bytes, min_u64(arg[1], sizeof bytes), 0));
+    return size < 0 || linux_put_bytes(machine, arg[0], bytes, (size_t)size) == 0 ? size : -EFAULT;
+}
+
+// Memory
+
+// Protections are the same bits as PAGE_READ, PAGE_WRITE and PAGE_EXECUTE.
+enum { PROTECTIONS = PAGE_READ | PAGE_WRITE | PAGE_EXECUTE };
+
+static bool is_user_range(uint32_t address, uint32_t size) {
+    return page_offset(address) == 0 && address >= COMPACT_END && size != 0 &&
+           (uint64_t)address + size <= STACK_TOP;
+}
+
+LINUX_CALL(brk) {
+    heap_move_end(machine, arg[0]);
+    return machine->process->heap_end;
+}
+
+// C programs expect malloc to fail, rather than the run to end. They try mmap last.
+static int64_t refuse_memory(Machine *machine, uint64_t size) {
+    if (!heap_may_grow(machine->process, size)) {
+        machine->process->memory_was_refused = true;
+        process_note(machine, "an allocation failed, because of the limit on memory",
+                     "--max-memory SIZE changes it");
+    }
+    return -ENOMEM;
+}
+
+static int64_t map(Machine *machine, const uint32_t *arg, uint64_t offset) {
+    enum { SHARED = 1, FIXED = 0x10, ANONYMOUS = 0x800 };
+    const uint32_t flags = arg[3];
+    const uint64_t size = align_up(arg[1], PAGE_BYTES);
+    if (size == 0 || ((flags & FIXED) && !is_user_range(arg[0], arg[1]))) {
+        return -EINVAL;
+    }
+    if (!(flags & ANONYMOUS) && (flags & SHARED) && (arg[2] & PAGE_WRITE)) {
+        return -ENODEV; // our copy would never reach the file
+    }
+    const uint32_t address =
+        size < STACK_TOP ? heap_map(machine, flags & FIXED ? arg[0] : 0, (uint32_t)size, PAGE_WRITE)
+                         : 0;
+    if (!address) {
+        return refuse_memory(machine, size);
+    }
+    const Range range = {address, (uint32_t)size};
+    const int32_t copied = flags & ANONYMOUS ? 0
+                                             : files_read(machine, linux_stack_argument(machine, 4),
+                                                          range, (int64_t)offset);
+    if (copied < 0 || !memory_map(&machine->memory, address, range.size, arg[2] & PROTECTIONS)) {
+        heap_unmap(machine, address, range.size);
+        return copied < 0 ? copied : -ENOMEM;
+    }
+    return address;
+}
+
+LINUX_CALL(mmap) {
+    return map(machine, arg, linux_stack_argument(machine, 5));
+}
+
+LINUX_CALL(mmap2) {
+    return map(machine, arg, (uint64_t)linux_stack_argument(machine, 5) << PAGE_BITS);
+}
+
+LINUX_CALL(munmap) {
+    if (!is_user_range(arg[0], arg[1])) {
+        return -EINVAL;
+    }
+    heap_unmap(machine, arg[0], (uint32_t)align_up(arg[1], PAGE_BYTES));
+    return 0;
+}
+
+LINUX_CALL(mprotect) {
+    Memory *memory = &machine->memory;
+    if (!is_user_range(arg[0], arg[1])) {
+        return arg[1] ? -EINVAL : 0;
+    }
+    return memory_allows(memory, arg[0], arg[1], PAGE_MAPPED) &&
+                   memory_map(memory, arg[0], arg[1], arg[2] & PROTECTIONS)
+               ? 0
+               : -ENOMEM;
+}
+
+LINUX_CALL(madvise) {
+    enum { DONT_NEED = 4 };
+    static const uint8_t zeros[PAGE_BYTES] = {0};
+    if (!is_user_range(arg[0], arg[1])) {
+        return arg[1] ? -EINVAL : 0;
+    }
+    for (uint32_t offset = 0; arg[2] == DONT_NEED && offset < arg[1]; offset += PAGE_BYTES) {
+        linux_put_bytes(machine, arg[0] + offset, zeros, sizeof zeros);
+    }
+    return 0;
+}

@@ -1,0 +1,38 @@
+// Linux's system calls: one function for each LINUX row of common/syscalls.def.
+#pragma once
+
+#include "sim/os/process.h"
+
+#include <errno.h>
+
+Flow linux_call(Machine *machine, uint32_t number);
+
+// Each gets $a0-$a3, and returns its result or minus the host's errno. One that has set the
+// registers itself returns REGISTERS_ARE_SET.
+#define LINUX_CALL(name)                                                                           \
+    int64_t linux_##name(Machine *machine __attribute__((unused)),                                 \
+                         const uint32_t *arg __attribute__((unused)))
+#define REGISTERS_ARE_SET INT64_MAX
+#define LINUX(number, name, ...) LINUX_CALL(name);
+#include "common/syscalls.def"
+
+// The result of a host call that gives -1 and sets errno.
+static inline int64_t host_result(int64_t result) {
+    return result < 0 ? -errno : result;
+}
+
+// Arguments 4 and 5, which are on the stack.
+uint32_t linux_stack_argument(Machine *machine, uint32_t index);
+
+// Structures in the program's memory, as up to MAX_RECORD_WORDS words. Both return 0 or -EFAULT.
+enum { MAX_RECORD_WORDS = 128 };
+int32_t linux_get_words(Machine *machine, uint32_t address, uint32_t *words, uint32_t count);
+int32_t linux_put_words(Machine *machine, uint32_t address, const uint32_t *words, uint32_t count);
+int32_t linux_put_bytes(Machine *machine, uint32_t address, const void *bytes, size_t size);
+
+// A 64-bit number in two neighbouring words or arguments, whose order depends on the byte order.
+uint64_t linux_join(const Machine *machine, const uint32_t words[2]);
+void linux_split(const Machine *machine, uint64_t value, uint32_t words[2]);
+
+// Runs the handler of a pending signal, or ends the program, as the current call returns.
+Flow linux_deliver_signals(Machine *machine);

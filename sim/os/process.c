@@ -1,0 +1,225 @@
+#include "sim/os/process.h"
+
+#include "sim/backtrace.h"
+#include "sim/os/classroom.h"
+#include "sim/os/clock.h"
+#include "sim/os/devices.h"
+#include "sim/os/files.h"
+#include "sim/os/heap.h"
+#include "sim/os/linux.h"
+#include "sim/syscall_table.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#define SPIM_HEAP_BASE UINT32_C(0x10020000)
+enum { READ_WRITE_PAGES = PAGE_READ | PAGE_WRITE, MAX_NOTES = 20 };
+
+static Flow system_call(Machine *machine) {
+    const uint32_t number = machine->cpu.regs[REG_V0];
+    return number >= LINUX_CALLS_BASE && number < LINUX_CALLS_END ? linux_call(machine, number)
+                                                                  : classroom_call(machine, number);
+}
+
+static void between_slices(Machine *machine) {
+    console_flush_if_stale(machine->process->console, machine);
+}
+
+// Nested functions in C put a few instructions on the stack.
+static bool wants_executable_stack(const Image *image) {
+    for (uint32_t i = 0; i < image->program->segment_count; i++) {
+        if (image->program->segments[i].p_type == PT_GNU_STACK) {
+            return image->program->segments[i].p_flags & PF_X;
+        }
+    }
+    return !image_is_classroom(image);
+}
+
+static bool check_room(Diag *diag, Process *process, const Image *image, uint32_t stack_bottom) {
+    const FirstStack *stack = &process->stack;
+    vec_each (segment, &image->segments) {
+        process->segment_bytes += segment->size;
+        const bool meets_arguments = segment->address < stack->address + stack->contents.size &&
+                                     segment_end(segment) > stack->address;
+        if ((segment->address < STACK_TOP && segment_end(segment) > stack_bottom &&
+             !(segment->flags & PF_W)) ||
+            meets_arguments) {
+            return diag_error(diag,
+                              "%s has a segment at 0x%08x, in the way of the stack, which --stack "
+                              "makes reach down to 0x%08x",
+                              image->program->name, segment->address, stack_bottom);
+        }
+    }
+    return process->segment_bytes <= process->options->max_memory ||
+           diag_error(diag, "%s needs %" PRIu64 " bytes to start, and --max-memory allows %" PRIu64,
+                      image->program->name, process->segment_bytes, process->options->max_memory);
+}
+
+static bool fill_segments(Memory *memory, const Image *image) {
+    bool mapped = true;
+    vec_each (segment, &image->segments) {
+        mapped = mapped && memory_map(memory, segment->address, segment->size, READ_WRITE_PAGES) &&
+                 memory_poke(memory, segment->address, segment->contents.data,
+                             (uint32_t)segment->contents.size);
+    }
+    vec_each (segment, &image->segments) {
+        mapped = mapped && ((segment->flags & PF_W) ||
+                            memory_map(memory, segment->address, segment->size, PAGE_READ));
+    }
+    return mapped;
+}
+
+// Where a page is shared, whatever is writable wins, except over the code's own bytes.
+static bool open_writable_areas(Machine *machine, const Image *image) {
+    Memory *memory = &machine->memory;
+    const FirstStack *stack = &machine->process->stack;
+    bool mapped =
+        (!image_is_compact(image) || memory_map(memory, 0, COMPACT_END, READ_WRITE_PAGES)) &&
+        memory_map(memory, SMALL_DATA_BASE, OPEN_DATA_END - SMALL_DATA_BASE, READ_WRITE_PAGES) &&
+        memory_map(memory, machine->stack_bottom, STACK_TOP - machine->stack_bottom,
+                   READ_WRITE_PAGES | (wants_executable_stack(image) ? PAGE_EXECUTE : 0)) &&
+        (stack->address < STACK_TOP ||
+         memory_map(memory, stack->address, (uint32_t)stack->contents.size, READ_WRITE_PAGES));
+    vec_each (segment, &image->segments) {
+        if (segment->flags & PF_W) {
+            mapped = mapped && memory_map(memory, segment->address, segment->size,
+                                          PAGE_WRITE | (segment->flags & PF_X ? PAGE_EXECUTE : 0));
+        }
+    }
+    vec_each (segment, &image->segments) {
+        if (mapped && (segment->flags & (PF_W | PF_X)) == PF_X) {
+            memory_mark_code(memory, segment->address, segment->size);
+        }
+    }
+    memory_map_devices(memory);
+    return mapped;
+}
+
+static void set_registers(Machine *machine, const Image *image) {
+    const FirstStack *stack = &machine->process->stack;
+    const Compat compat = machine->process->options->compat;
+    uint32_t *regs = machine->cpu.regs;
+    machine->cpu.pc = image->program->entry;
+    regs[REG_SP] = stack->sp;
+    regs[REG_GP] = GP_VALUE;
+    if (machine->classroom) {
+        regs[REG_A0] = stack->argc;
+        regs[REG_A1] = stack->argc ? stack->argv : 0;
+    }
+    if (machine->classroom && compat == COMPAT_SPIM) {
+        regs[REG_V0] = 4 * stack->argc;               // left over from SPIM's start-up code,
+        regs[REG_A2] = stack->argv + 4 * stack->argc; // which also passes an environment
+    }
+}
+
+static FirstStack first_stack(Arena *arena, const Image *image, const ProcessOptions *options) {
+    Strings arguments = options->arguments;
+    if (options->compat == COMPAT_MARS && image_is_classroom(image) && arguments.count) {
+        arguments = (Strings){.items = arguments.items + 1, .count = arguments.count - 1};
+    }
+    return stack_build(arena, image, &arguments,
+                       options->sandbox ? &(Strings){0} : &options->environment);
+}
+
+bool process_start(Process *process, Machine *machine, Image *image, const ProcessOptions *options,
+                   Console *console, Arena *arena) {
+    Diag *diag = image->debug.diag;
+    const uint32_t heap_base = options->compat == COMPAT_SPIM ? SPIM_HEAP_BASE : HEAP_BASE;
+    *process = (Process){.options = options,
+                         .console = console,
+                         .arena = arena,
+                         .stack = first_stack(arena, image, options),
+                         .heap_start = (uint32_t)align_up(max_u64(heap_base, image->data_end), 8)};
+    process->heap_end = process->heap_start;
+    files_open_console(process);
+    machine_init(machine, diag, arena, image->program->big_endian, image_is_compact(image));
+    machine->process = process;
+    machine->debug = &image->debug;
+    machine->classroom = image_is_classroom(image);
+    machine->delay_slots = !(image->program->marks & MARK_NO_DELAY_SLOTS);
+    machine->handler = image->handler;
+    machine->text_end = image->text_end;
+    machine->max_steps = options->max_steps;
+    machine->stack_bottom = (process->stack.sp - (uint32_t)options->stack_size) & ~(PAGE_BYTES - 1);
+    machine->outside =
+        (Outside){system_call, devices_load, devices_store, devices_interrupt, between_slices};
+    if (!check_room(diag, process, image, machine->stack_bottom)) {
+        return false;
+    }
+    if (!fill_segments(&machine->memory, image) || !open_writable_areas(machine, image)) {
+        return diag_error(diag, "the host has no memory for %s; try a smaller --stack",
+                          image->program->name);
+    }
+    memory_poke(&machine->memory, process->stack.address, process->stack.contents.data,
+                (uint32_t)process->stack.contents.size);
+    set_registers(machine, image);
+    return true;
+}
+
+void process_end(Process *process, Machine *machine) {
+    files_close_all(process);
+    machine_free(machine);
+}
+
+void process_settle(Machine *machine) {
+    console_flush(machine->process->console, machine);
+    if (machine->stop.kind == STOP_FAULT && machine->process->memory_was_refused) {
+        const Stop fault = machine->stop;
+        machine->stop = (Stop){0};
+        heap_stop_for_limit(machine);
+        machine->stop.pc = fault.pc;
+        machine_stop_help(machine, "an allocation failed, and then: %s", fault.message);
+    }
+}
+
+void process_note(Machine *machine, const char *message, const char *cure) {
+    Process *process = machine->process;
+    if (process->notes.count == MAX_NOTES || map_get_text(&process->notes, message)) {
+        return;
+    }
+    message = arena_copy(process->arena, message, strlen(message));
+    map_enter_text(process->arena, &process->notes, message)->value = process;
+    console_flush(process->console, machine);
+    diag_report(machine->diag, SEVERITY_NOTE, backtrace_place(machine, machine->cpu.pc), "%s",
+                message);
+    if (cure) {
+        diag_help(machine->diag, "%s", cure);
+    }
+    diag_flush(machine->diag);
+}
+
+uint32_t process_claim_output(Process *process, uint32_t size) {
+    size = (uint32_t)min_u64(size, process->options->max_output - process->output_bytes);
+    process->output_bytes += size;
+    return size;
+}
+
+Flow process_stop_for_output(Machine *machine) {
+    const uint64_t limit = machine->process->options->max_output;
+    return machine_stop(machine, STOP_LIMIT,
+                        "the limit of %" PRIu64 " byte%s of output was reached (--max-output)",
+                        limit, plural(limit));
+}
+
+Flow process_print(Machine *machine, const void *bytes, uint32_t size) {
+    Process *process = machine->process;
+    const uint32_t allowed = process_claim_output(process, size);
+    if (!console_write(process->console, machine, STDOUT_FILENO, (Bytes){bytes, allowed})) {
+        return FLOW_TRAP;
+    }
+    return allowed == size ? FLOW_NEXT : process_stop_for_output(machine);
+}
+
+// A program that sleeps takes few steps, so it gives the display its chance here.
+Flow process_sleep(Machine *machine, uint64_t nanoseconds) {
+    struct timespec left = {(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
+                            (long)(nanoseconds % NANOSECONDS_PER_SECOND)};
+    console_flush(machine->process->console, machine);
+    machine->outside.between_slices(machine);
+    while (!machine_notice_signal(machine)) {
+        if (nanosleep(&left, &left) == 0) {
+            return FLOW_NEXT;
+        }
+    }
+    return FLOW_TRAP;
+}
