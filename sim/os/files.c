@@ -26,6 +26,12 @@ static const Access *rule_for_files(Process *process) {
     return &process->access;
 }
 
+// The C library looks for these unasked, and does without: it then uses UTC and the C locale.
+static bool is_library_probe(const char *name) {
+    return same_text(name, "/etc/localtime") || starts_with(name, "/usr/share/zoneinfo/") ||
+           starts_with(name, "/usr/lib/locale/") || starts_with(name, "/usr/share/locale/");
+}
+
 static void explain_refusal(Machine *machine, const char *name) {
     const bool sandbox = machine->process->options->sandbox;
     char message[PATH_MAX + 100];
@@ -67,7 +73,7 @@ int32_t files_resolve(Machine *machine, GuestPath path, char resolved[PATH_MAX])
     snprintf(joined, sizeof joined, "%s%s%s", folder ? folder : "", folder ? "/" : "", name);
     const AccessVerdict verdict =
         access_check(rule_for_files(process), joined, path.last_link, resolved);
-    if (verdict == ACCESS_REFUSED && !path.quiet) {
+    if (verdict == ACCESS_REFUSED && !path.quiet && !is_library_probe(name)) {
         explain_refusal(machine, name);
     }
     return verdict == ACCESS_ALLOWED ? 0 : verdict == ACCESS_REFUSED ? -EACCES : -errno;
