@@ -41,6 +41,16 @@ void buffer_printf(Arena *arena, Buffer *buffer, const char *format, ...) {
     va_end(arguments);
 }
 
+void buffer_append_number(Arena *arena, Buffer *buffer, uint32_t number) {
+    char digits[10];
+    size_t first = sizeof digits;
+    do {
+        digits[--first] = (char)('0' + number % 10);
+        number /= 10;
+    } while (number > 0);
+    buffer_append(arena, buffer, digits + first, sizeof digits - first);
+}
+
 const char *buffer_text(Arena *arena, Buffer *buffer) {
     *buffer_extend(arena, buffer, 0) = '\0';
     return (const char *)buffer->items;

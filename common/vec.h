@@ -56,6 +56,9 @@ void buffer_printf(Arena *arena, Buffer *buffer, const char *format, ...) PRINTF
 void buffer_vprintf(Arena *arena, Buffer *buffer, const char *format, va_list arguments)
     PRINTF_LIKE(3, 0);
 
+// As "%u" would, but much faster.
+void buffer_append_number(Arena *arena, Buffer *buffer, uint32_t number);
+
 // The contents as a C string, good until the buffer next changes.
 const char *buffer_text(Arena *arena, Buffer *buffer);
 

@@ -1,0 +1,131 @@
+// Nearly every file takes one pass. It is repeated, with hindsight, only if something that decides
+// the length of the code was not known in time: a branch that cannot reach, or a constant that is
+// defined after its use.
+#include "asm/assemble.h"
+
+#include "asm/branch.h"
+#include "asm/directive.h"
+#include "asm/dwarf.h"
+#include "asm/emit.h"
+#include "asm/fixup.h"
+#include "asm/input.h"
+#include "asm/listing.h"
+#include "asm/match.h"
+#include "asm/message.h"
+#include "asm/output.h"
+#include "asm/parser.h"
+#include "asm/section.h"
+#include "asm/symbols.h"
+#include "asm/tokens.h"
+
+enum { BUILT_IN_NAMES = 700 };
+
+static void allow_instructions(Assembler *as) {
+    vec_each (name, &as->options->allowed_instructions) {
+        const Meaning *meaning = symbol_named(as, *name)->meaning;
+        if (meaning && meaning->is_instruction) {
+            as->allowed[meaning->instruction] = true;
+        } else if (same_text(*name, "nop")) {
+            as->allows_nop = true;
+        } else {
+            diag_error(as->diag, "--allow lists '%s', which is %s", *name,
+                       meaning && meaning->pseudos
+                           ? "a pseudo-instruction; list the machine instructions that it becomes"
+                           : "not an instruction");
+        }
+    }
+}
+
+static Assembler *begin_pass(Diag *diag, const AsmOptions *options, const Assembler *previous) {
+    Arena *arena = arena_child(diag->arena);
+    Assembler *as = arena_new(arena, Assembler);
+    as->arena = arena;
+    as->diag = diag;
+    as->options = options;
+    as->modes = (Modes){.at = REG_AT, .architecture = options->architecture};
+    as->abicalls = options->abicalls;
+    as->fp_abi = options->fp_abi;
+    as->loc_is_statement = true;
+    if (previous) {
+        const Hindsight *known = &previous->hindsight;
+        as->hindsight = (Hindsight){.number = known->number + 1, .pass = previous};
+        buffer_append(arena, &as->hindsight.far_branches, known->far_branches.items,
+                      known->far_branches.count);
+        vec_each (size, &known->leb128_sizes) {
+            vec_add(arena, &as->hindsight.leb128_sizes, *size);
+        }
+    }
+    as->inputs = arena_array(arena, Input, MAX_INPUT_DEPTH);
+    as->scanner = scanner_new(as);
+    vec_add(arena, &as->source_table, (TableFile){0}); // files count from 1
+
+    map_reserve(arena, &as->names, previous ? previous->names.count : BUILT_IN_NAMES);
+    vec_reserve(arena, &as->symbols, BUILT_IN_NAMES);
+    instructions_register(as);
+    directives_register(as);
+    as->dot = symbol_named(as, ".");
+    allow_instructions(as);
+    vec_each (definition, &options->definitions) {
+        symbol_assign(as, symbol_named(as, definition->name), &(Value){.number = definition->value},
+                      (Loc){0});
+    }
+    section_switch(as, section_named(as, ".text"));
+    section_named(as, ".data");
+    section_named(as, ".bss");
+    emit_review_options(as);
+    return as;
+}
+
+static void run_pass(Assembler *as, const char *name, Bytes source) {
+    if (!input_push_file(as, name, source, (Loc){0})) {
+        return;
+    }
+    asm_parse(as);
+    if (as->stopped) {
+        return;
+    }
+    symbols_resolve_aliases(as);
+    if (as->options->restricts_exports) {
+        symbols_restrict_exports(as);
+    }
+    check_jump_tables(as);
+    dwarf_finish(as);
+    if (!as->stopped) {
+        fixups_settle(as);
+    }
+    // Only now is it known whether there is a handler, which limits what may fill a slot.
+    const bool filled_blindly =
+        as->options->delay_slots == SLOTS_FILL && as->has_kernel_text && as->hindsight.number == 0;
+    as->needs_another_pass |= filled_blindly || symbols_first_surprise(as);
+}
+
+static void report_endless_passes(Assembler *as) {
+    const Symbol *symbol = symbols_first_surprise(as);
+    error_at(as, symbol ? symbol->defined_at : (Loc){0},
+             "the value of '%s' has not settled after %d passes; does it depend on itself?",
+             symbol ? symbol->name : "a branch", MAX_PASSES);
+}
+
+bool assemble(Diag *diag, const AsmOptions *options, const char *name, Bytes source,
+              Assembly *result) {
+    const DiagState before = diag->state;
+    Assembler *as = NULL;
+    do {
+        diag_restore(diag, &before);
+        Assembler *previous = as;
+        as = begin_pass(diag, options, previous);
+        run_pass(as, name, source);
+        if (previous && previous->hindsight.pass) {
+            arena_free(previous->hindsight.pass->arena);
+        }
+    } while (as->needs_another_pass && !as->stopped && as->hindsight.number + 1 < MAX_PASSES);
+    if (as->needs_another_pass) {
+        report_endless_passes(as);
+    }
+    if (diag->state.errors == before.errors) {
+        result->object = output_object(as);
+        result->listing = options->listing ? listing_format(as) : (Buffer){0};
+    }
+    result->included = as->included;
+    return diag->state.errors == before.errors;
+}

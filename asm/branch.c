@@ -1,0 +1,251 @@
+#include "asm/branch.h"
+
+#include "asm/emit.h"
+#include "asm/listing.h"
+#include "asm/message.h"
+#include "common/reloc.h"
+
+static const Insn nop = {I_SLL, {0}};
+
+static void add_slot_nop(Assembler *as) {
+    if (as->options->delay_slots != SLOTS_NONE) {
+        emit_as(as, &nop, LISTED_SLOT_NOP);
+    }
+    as->previous.movable = false;
+}
+
+static bool may_fault(const Insn *insn) {
+    const Primitive primitive = isa_insns[insn->id].primitive;
+    return isa_primitives[primitive].access_size || primitive == PRIM_ADD_TRAP ||
+           primitive == PRIM_SUB_TRAP;
+}
+
+static bool can_fill_slot(const Assembler *as, const Insn *branch) {
+    const Insn *candidate = &as->previous.insn;
+    const InsnClass kind = insn_class(candidate->id);
+    // A handler that resumes at EPC + 4 would lose the branch of a slot that faults.
+    const bool has_handler =
+        as->has_kernel_text || (as->hindsight.pass && as->hindsight.pass->has_kernel_text);
+    if (!as->previous.movable || as->modes.noreorder ||
+        (isa_insns[branch->id].flags & LIKELY_BRANCH) || kind >= CLASS_TRAP ||
+        class_has_delay_slot(kind) || insn_encode(candidate) == NOP_WORD ||
+        (has_handler && may_fault(candidate))) {
+        return false;
+    }
+    const Uses moved = insn_uses(candidate);
+    const Uses jump = insn_uses(branch);
+    for (uint32_t i = 0; i < moved.write_count; i++) {
+        if (uses_reads(&jump, moved.writes[i]) || uses_writes(&jump, moved.writes[i])) {
+            return false;
+        }
+    }
+    return jump.write_count == 0 || !uses_reads(&moved, jump.writes[0]);
+}
+
+// An instruction that was taken back, to be emitted again after the branch.
+typedef struct {
+    Previous previous;
+    bool has_fixup;
+    Fixup fixup;
+} Lifted;
+
+static Lifted lift_previous(Assembler *as) {
+    AsmSection *section = as->section;
+    Lifted lifted = {.previous = as->previous,
+                     .has_fixup = section->fixups.count > as->previous.fixups_before};
+    if (lifted.has_fixup) {
+        lifted.fixup = section->fixups.items[--section->fixups.count];
+    }
+    if (as->options->listing) {
+        as->listed.count--;
+    }
+    const Buffer program = section->lines.program;
+    section->lines = as->previous.lines_before;
+    section->lines.program =
+        (Buffer){program.items, section->lines.program.count, program.capacity};
+    section->bytes.count -= 4;
+    return lifted;
+}
+
+static void put_in_slot(Assembler *as, Lifted *lifted) {
+    const LinePoint point = as->statement.point;
+    as->statement.point = lifted->previous.point;
+    emit_as(as, &lifted->previous.insn, LISTED_MOVED);
+    as->statement.point = point;
+    if (lifted->has_fixup) {
+        lifted->fixup.offset = as->section->bytes.count - 4;
+        vec_add(as->arena, &as->section->fixups, lifted->fixup);
+    }
+}
+
+static uint32_t target_operand(const Insn *insn) {
+    return insn_field(insn->id, 2)->kind == KIND_BRANCH ? 2 : 1;
+}
+
+// Emits a branch whose distance end_skip fills in. Returns its offset.
+static uint32_t begin_skip(Assembler *as, const Insn *branch) {
+    emit(as, branch);
+    const uint32_t offset = as->section->bytes.count - 4;
+    add_slot_nop(as);
+    return offset;
+}
+
+static void end_skip(Assembler *as, const Insn *branch, uint32_t offset) {
+    Insn patched = *branch;
+    patched.operands[target_operand(branch)] = (as->section->bytes.count - offset) / 4 - 1;
+    if (!as->stopped) {
+        write_u32(as->section->bytes.items + offset, insn_encode(&patched),
+                  as->options->big_endian);
+    }
+    as->previous.movable = false;
+}
+
+void emit_unless(Assembler *as, const Insn *branch, const Insn *skipped) {
+    const uint32_t offset = begin_skip(as, branch);
+    emit(as, skipped);
+    end_skip(as, branch, offset);
+}
+
+static InsnId opposite(const Insn *branch) {
+    const bool tests_flag = insn_field(branch->id, 0)->kind == KIND_FCC;
+    switch (isa_insns[branch->id].primitive) {
+    case PRIM_BEQ: return tests_flag ? I_BC1T : I_BNE;
+    case PRIM_BNE: return tests_flag ? I_BC1F : I_BEQ;
+    case PRIM_BLEZ: return I_BGTZ;
+    case PRIM_BGTZ: return I_BLEZ;
+    case PRIM_BLTZ: return I_BGEZ;
+    default: return I_BLTZ;
+    }
+}
+
+static bool is_unconditional(const Insn *insn) {
+    return insn->id == I_J ||
+           (insn->id == I_BEQ && insn->operands[0] == REG_ZERO && insn->operands[1] == REG_ZERO);
+}
+
+static void emit_far_branch(Assembler *as, const Insn *branch, const Value *target) {
+    const Insn jump = {isa_insns[branch->id].flags & LINKS ? I_JAL : I_J, {0}};
+    const Insn skip = {opposite(branch), {branch->operands[0], branch->operands[1]}};
+    const uint32_t offset = is_unconditional(branch) ? 0 : begin_skip(as, &skip);
+    emit_with_hole(as, &jump, R_MIPS_26, target);
+    add_slot_nop(as);
+    if (!is_unconditional(branch)) {
+        end_skip(as, &skip, offset);
+    }
+}
+
+void branch_mark_far(Assembler *as, uint32_t number) {
+    Buffer *flags = &as->hindsight.far_branches;
+    while (flags->count <= number) {
+        vec_add(as->arena, flags, false);
+    }
+    flags->items[number] = true;
+    as->needs_another_pass = true;
+}
+
+static void emit_branch(Assembler *as, const Insn *insn, const Value *target, uint32_t number) {
+    AsmSection *section = as->section;
+    // The hardware counts from the delay slot, 4 bytes on.
+    Value distance = *target;
+    distance.number = (int64_t)((uint64_t)distance.number - 4);
+    emit_with_hole(as, insn, R_MIPS_PC16, &distance);
+    if (!as->modes.noreorder && !as->stopped) {
+        vec_last(&section->fixups)->may_grow = true;
+        vec_add(as->arena, &section->branches, number);
+    }
+}
+
+static void note_plain_jump(Assembler *as, uint32_t start) {
+    if (as->jump_section == as->section && as->jump_end == start) {
+        vec_add(as->arena, &as->section->jump_runs, as->jump_start);
+    }
+    as->jump_section = as->section;
+    as->jump_start = start;
+    as->jump_end = as->section->bytes.count;
+}
+
+void emit_transfer(Assembler *as, const Insn *insn, const Value *target) {
+    const bool is_branch = insn_class(insn->id) == CLASS_BRANCH;
+    const uint32_t number = is_branch ? as->branch_count++ : UINT32_MAX;
+    const uint32_t start = as->section->bytes.count;
+    if (UNLIKELY(as->in_delay_slot) && as->options->delay_slots != SLOTS_NONE) {
+        warning_at(as, as->statement.loc,
+                   "under .set noreorder this is in the delay slot of another branch, which the "
+                   "hardware does not define");
+    }
+    if (target && target->symbol && (isa_insns[insn->id].flags & LINKS)) {
+        target->symbol->called = true;
+    }
+    if (UNLIKELY(number < as->hindsight.far_branches.count &&
+                 as->hindsight.far_branches.items[number]) &&
+        !as->modes.noreorder) {
+        emit_far_branch(as, insn, target);
+        return;
+    }
+    const bool fills =
+        UNLIKELY(as->options->delay_slots == SLOTS_FILL) && !as->stopped && can_fill_slot(as, insn);
+    Lifted lifted;
+    if (fills) {
+        lifted = lift_previous(as);
+    }
+    if (!target) {
+        emit(as, insn);
+    } else if (is_branch) {
+        emit_branch(as, insn, target, number);
+    } else {
+        emit_with_hole(as, insn, R_MIPS_26, target);
+    }
+    if (fills) {
+        put_in_slot(as, &lifted);
+    } else if (as->modes.noreorder) {
+        as->in_delay_slot = true;
+    } else {
+        add_slot_nop(as);
+    }
+    if (is_unconditional(insn) && !as->modes.noreorder) {
+        note_plain_jump(as, start);
+    }
+}
+
+static bool slots_are_a_guess(const Assembler *as) {
+    return (as->options->delay_slots == SLOTS_DEFAULT || as->options->delay_slots == SLOTS_FILL) &&
+           !as->compiled;
+}
+
+static void offer_both_cures(Assembler *as) {
+    diag_help(as->diag, "if it was written for SPIM or MARS, use --delay-slots=none");
+    diag_help(as->diag,
+              "if it counts the delay slots, say so with --delay-slots=nop or .set noreorder");
+}
+
+void check_return_address_arithmetic(Assembler *as) {
+    if (slots_are_a_guess(as) && !as->modes.noreorder &&
+        statement_error(as, as->statement.loc,
+                        "this does arithmetic on $ra, so its meaning may depend on the nop that "
+                        "follows each branch and jump")) {
+        offer_both_cures(as);
+    }
+}
+
+static int compare_offsets(const void *a, const void *b) {
+    return order_of(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+void check_jump_tables(Assembler *as) {
+    vec_each (entry, &as->symbols) {
+        const Symbol *label = *entry;
+        if (!label->address_taken || label->kind != SYMBOL_ADDRESS || !slots_are_a_guess(as)) {
+            continue;
+        }
+        const Words *runs = &label->section->jump_runs;
+        const uint32_t offset = (uint32_t)label->value;
+        if (runs->count &&
+            bsearch(&offset, runs->items, runs->count, sizeof offset, compare_offsets)) {
+            error_at(as, label->defined_at,
+                     "'%s' looks like a table of jumps, and the nop after each makes its entries 8 "
+                     "bytes long, not 4",
+                     label->name);
+            offer_both_cures(as);
+        }
+    }
+}

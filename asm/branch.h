@@ -1,0 +1,17 @@
+// Branches and jumps, and what goes in their delay slots.
+#pragma once
+
+#include "asm/assembler.h"
+
+// `target` is null for jr and jalr. A branch that cannot reach is rewritten around a j.
+void emit_transfer(Assembler *as, const Insn *insn, const Value *target);
+
+// A branch over the next instruction, within one pseudo-instruction.
+void emit_unless(Assembler *as, const Insn *branch, const Insn *skipped);
+
+// Has the next pass rewrite the branch with this number.
+void branch_mark_far(Assembler *as, uint32_t number);
+
+// Refuses code that counts on there being no nops, unless the user has said which it is.
+void check_return_address_arithmetic(Assembler *as);
+void check_jump_tables(Assembler *as);

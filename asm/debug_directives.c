@@ -1,0 +1,81 @@
+// .file and .loc, by which a compiler says where its code came from.
+#include "asm/directive.h"
+#include "asm/dwarf.h"
+#include "asm/message.h"
+#include "asm/symbols.h"
+
+enum { MAX_FILE_NUMBER = 1 << 16 };
+
+static const char *string_operand(Assembler *as, uint32_t index) {
+    const Operand *operand = &as->statement.operands[index];
+    return index < as->statement.count && operand->kind == OPERAND_STRING
+               ? arena_copy(as->arena, operand->text.start, operand->text.length)
+               : NULL;
+}
+
+static void name_file(Assembler *as, const Directive *directive) {
+    (void)directive;
+    if (as->statement.operands[0].kind != OPERAND_VALUE) {
+        return;
+    }
+    const uint32_t number =
+        (uint32_t)directive_number(as, 0, "the file's number", 0, MAX_FILE_NUMBER, 1);
+    const char *first = string_operand(as, 1);
+    const char *second = string_operand(as, 2);
+    if (!first) {
+        statement_error(as, as->statement.loc, ".file needs a name in double quotes");
+        return;
+    }
+    while (as->compiler_table.count <= number) {
+        vec_add(as->arena, &as->compiler_table, (TableFile){0});
+    }
+    as->compiler_table.items[number] =
+        second ? (TableFile){first, second} : (TableFile){NULL, first};
+}
+
+static const char *word_operand(const Assembler *as, uint32_t index) {
+    const Symbol *name =
+        index < as->statement.count ? as->statement.operands[index].value.name : NULL;
+    return name ? name->name : "";
+}
+
+static void mark_line(Assembler *as, const Directive *directive) {
+    (void)directive;
+    LinePoint point = {
+        .file = (uint32_t)directive_number(as, 0, "the file's number", 0, MAX_FILE_NUMBER, 0),
+        .line = (uint32_t)directive_number(as, 1, "the line", 0, INT32_MAX, 0)};
+    if (point.file >= as->compiler_table.count || !as->compiler_table.items[point.file].name) {
+        warning_at(as, as->statement.loc, "no .file has the number %u, so this .loc is ignored",
+                   point.file);
+        return;
+    }
+    point.column =
+        *word_operand(as, 2) ? 0 : (uint32_t)directive_number(as, 2, "the column", 0, INT32_MAX, 0);
+    for (uint32_t i = 2; i < as->statement.count; i++) {
+        const char *word = word_operand(as, i);
+        if (same_text(word, "is_stmt")) {
+            as->loc_is_statement = directive_number(as, ++i, "is_stmt", 0, 1, 1);
+        } else if (same_text(word, "view") && *word_operand(as, i + 1)) {
+            // Views tell apart the rows at one address. Debuggers manage with all of them 0.
+            symbol_assign(as, as->statement.operands[++i].value.name, &(Value){0},
+                          as->statement.loc);
+        }
+        point.ends_prologue |= same_text(word, "prologue_end");
+    }
+    if (!as->has_compiler_lines) {
+        dwarf_use_compiler_lines(as);
+    }
+    point.is_statement = as->loc_is_statement;
+    as->previous.movable = false;
+    dwarf_add_row(as, point);
+}
+
+static const Directive rows[] = {
+    {".file", "[number] [\"folder\"] \"name\"", "Name a compiler's source file.", "x|x*",
+     .run = name_file},
+    {".loc", "file line [column] [options]",
+     "The code that follows came from there. With any .loc, the line table is the compiler's.",
+     "vv|v*", .run = mark_line},
+};
+
+const DirectiveGroup debug_directives = {"Debugging information", rows, COUNT_OF(rows)};

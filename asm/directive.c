@@ -1,0 +1,67 @@
+#include "asm/directive.h"
+
+#include "asm/expr.h"
+#include "asm/message.h"
+#include "asm/mismatch.h"
+#include "asm/symbols.h"
+
+const DirectiveGroup *const directive_groups[] = {
+    &section_directives, &data_directives,        &symbol_directives, &mode_directives,
+    &macro_directives,   &conditional_directives, &debug_directives,  NULL,
+};
+
+void directives_register(Assembler *as) {
+    for (const DirectiveGroup *const *group = directive_groups; *group; group++) {
+        for (size_t i = 0; i < (*group)->count; i++) {
+            const Directive *directive = &(*group)->rows[i];
+            symbol_meaning(as, symbol_named(as, directive->name))->directive = directive;
+        }
+    }
+}
+
+static bool fits_shape(const Operand *operand, char letter) {
+    switch (letter) {
+    case 'n': return operand->kind == OPERAND_VALUE && operand->value.name;
+    case 'v': return operand->kind == OPERAND_VALUE;
+    case 's': return operand->kind == OPERAND_STRING;
+    default: return letter == 'x';
+    }
+}
+
+void directive_run(Assembler *as, const Directive *directive) {
+    const Statement *statement = &as->statement;
+    const char *shape = directive->shape;
+    bool optional = false;
+    bool reported = false;
+    for (uint32_t i = 0; i < statement->count && !statement->failed; i++) {
+        optional |= *shape == '|';
+        shape += *shape == '|' ? 1 : *shape == '*' ? -1 : 0;
+        if (!fits_shape(&statement->operands[i], *shape++)) {
+            reported =
+                statement_error(as, statement->operands[i].value.loc, "%s cannot take %s here",
+                                directive->name, describe_operand(as, &statement->operands[i]));
+        }
+    }
+    if (!statement->failed && !optional && *shape && *shape != '|' && *shape != '*') {
+        reported = statement_error(as, statement->loc, "%s needs another operand", directive->name);
+    }
+    if (reported) {
+        diag_help(as->diag, "it is written: %s %s", directive->name, directive->operands);
+    } else if (!statement->failed) {
+        directive->run(as, directive);
+    }
+}
+
+int64_t directive_number(Assembler *as, uint32_t index, const char *what, int64_t least,
+                         int64_t most, int64_t fallback) {
+    int64_t number = 0;
+    const bool given =
+        index < as->statement.count &&
+        expr_constant(as, &as->statement.operands[index].value, what, least, most, &number);
+    return given ? number : fallback;
+}
+
+Text directive_tag(const Operand *operand) {
+    return operand->kind == OPERAND_TAG ? (Text){operand->text.start + 1, operand->text.length - 1}
+                                        : (Text){"", 0};
+}

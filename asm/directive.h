@@ -1,0 +1,50 @@
+// The directives. Each group keeps its own table, beside the functions that do the work.
+#pragma once
+
+#include "asm/assembler.h"
+
+// Exactly one of `run`, `run_raw` and `emit_item` is set.
+struct Directive {
+    const char *name;
+    const char *operands; // as the reference page and messages show them
+    const char *help;     // null to share the row above's
+
+    // `shape` has a letter for each operand: n a name, v a value, s a string, x anything. Those
+    // after a '|' are optional, and a '*' repeats the letter before it.
+    const char *shape;
+    void (*run)(Assembler *as, const Directive *directive);
+
+    // For one whose operands are not expressions. The input has moved past the statement.
+    void (*run_raw)(Assembler *as, const Directive *directive, Text operands);
+
+    // For a list of data, which later lines may continue.
+    void (*emit_item)(Assembler *as, const Directive *directive, const Operand *item,
+                      uint32_t times);
+
+    uint32_t size; // of an item, or whatever tells a family's members apart
+    bool aligns, takes_section_name, allows_colon;
+};
+
+typedef struct {
+    const char *title;
+    const Directive *rows;
+    size_t count;
+} DirectiveGroup;
+
+extern const DirectiveGroup section_directives, data_directives, symbol_directives, mode_directives,
+    macro_directives, conditional_directives, debug_directives;
+
+// Ends with a null.
+extern const DirectiveGroup *const directive_groups[];
+
+void directives_register(Assembler *as);
+
+// Checks the statement's operands against the shape, then runs the directive.
+void directive_run(Assembler *as, const Directive *directive);
+
+// A constant operand from `least` to `most`; or `fallback`, if there is none or it is wrong.
+int64_t directive_number(Assembler *as, uint32_t index, const char *what, int64_t least,
+                         int64_t most, int64_t fallback);
+
+// "function" for @function or %function. Empty for any other operand.
+Text directive_tag(const Operand *operand);

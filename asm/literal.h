@@ -1,0 +1,10 @@
+// Numbers, characters and strings as the source spells them.
+#pragma once
+
+#include "asm/assembler.h"
+
+void literal_integer(Assembler *as, Text text, Loc loc, Value *value);
+
+// Both take the text with its quotes. A string's bytes last until the next statement.
+Value literal_character(Assembler *as, Text text, Loc loc);
+Text literal_string(Assembler *as, Text quoted, Loc loc);

@@ -1,0 +1,272 @@
+#include "asm/match.h"
+
+#include "asm/branch.h"
+#include "asm/emit.h"
+#include "asm/expr.h"
+#include "asm/message.h"
+#include "asm/mismatch.h"
+#include "asm/pseudo.h"
+#include "asm/raw.h"
+#include "asm/symbols.h"
+
+#include <ctype.h>
+
+void instructions_register(Assembler *as) {
+    for (InsnId id = 0; id < I_COUNT; id++) {
+        Meaning *meaning = symbol_meaning(as, symbol_named(as, isa_insns[id].mnemonic));
+        meaning->is_instruction = true;
+        meaning->instruction = id;
+    }
+    for (const Pseudo *pseudo = pseudo_table; pseudo < pseudo_table + pseudo_count; pseudo++) {
+        Meaning *meaning = symbol_meaning(as, symbol_named(as, pseudo->mnemonic));
+        meaning->pseudos = meaning->pseudos ? meaning->pseudos : pseudo;
+        meaning->pseudo_count++;
+    }
+}
+
+static bool is_fpr(const Operand *operand, bool even) {
+    return operand->kind == OPERAND_REGISTER && operand->reg >= REG_F0 && operand->reg < REG_HI &&
+           !(even && operand->reg % 2);
+}
+
+static bool is_label(const Operand *operand) {
+    const Value *value = &operand->value;
+    return operand->kind == OPERAND_VALUE && value->symbol && !value->minus && !value->reloc;
+}
+
+static bool is_small_number(const Operand *operand, uint32_t width, uint32_t *number) {
+    return operand->kind == OPERAND_VALUE &&
+           value_fits(&operand->value, KIND_UNSIGNED, width, number);
+}
+
+// "$12" may name a coprocessor's register too.
+static bool is_numbered_register(const Operand *operand) {
+    return is_gpr(operand) && isdigit((unsigned char)operand->value.name->name[1]);
+}
+
+static inline bool fits_field(const Operand *operand, const Field *field, const Insn *insn,
+                              uint32_t *number) {
+    *number = operand->reg % REG_F0;
+    if (LIKELY(field->kind <= KIND_GPR_TWICE)) {
+        return is_gpr(operand);
+    }
+    switch (field->kind) {
+    case KIND_BASE:
+        return operand->kind == OPERAND_MEMORY &&
+               (insn_field(insn->id, 1)->kind == KIND_OFFSET ||
+                (value_is_constant(&operand->value) && operand->value.number == 0));
+    case KIND_OFFSET:
+        return operand->kind == OPERAND_MEMORY &&
+               value_fits(&operand->value, KIND_OFFSET, 16, number);
+    case KIND_SIGNED:
+    case KIND_UNSIGNED:
+    case KIND_UPPER:
+        return operand->kind == OPERAND_VALUE &&
+               value_fits(&operand->value, field->kind, field->width, number);
+    case KIND_BRANCH: *number = 0; return is_label(operand);
+    case KIND_JUMP:
+        *number = 0;
+        return is_label(operand) ||
+               (operand->kind == OPERAND_VALUE && value_is_constant(&operand->value));
+    case KIND_WORD:
+        return is_fpr(operand, false) ||
+               (is_numbered_register(operand) && insn_class(insn->id) == CLASS_ALU);
+    case KIND_CONTROL:
+        return is_gpr(operand) || is_fpr(operand, false) || is_small_number(operand, 5, number);
+    case KIND_FCC:
+        *number = operand->reg - REG_FCC0;
+        return (operand->kind == OPERAND_REGISTER && operand->reg >= REG_FCC0) ||
+               is_small_number(operand, 3, number);
+    case KIND_EXT_SIZE:
+    case KIND_INS_SIZE:
+        return is_small_number(operand, 6, number) && *number >= 1 &&
+               *number + insn->operands[2] <= 32;
+    default: return is_fpr(operand, field_is_double(field));
+    }
+}
+
+Fit fit_machine_form(const Statement *statement, InsnId id, Insn *insn, const Value **hole) {
+    uint32_t required = 0;
+    uint32_t optional = 0;
+    for (uint32_t i = 0; i < MAX_FIELDS; i++) {
+        const Field *field = insn_field(id, i);
+        optional += (field->role & OPTIONAL) != 0;
+        required += field->width && field->kind != KIND_OFFSET && !(field->role & OPTIONAL);
+    }
+    Fit fit = {.right_count = statement->count - required <= optional};
+    uint32_t spare = statement->count - required;
+    *insn = (Insn){.id = id};
+    for (uint32_t i = 0; fit.right_count && fit.matched < statement->count; i++) {
+        const Field *field = insn_field(id, i);
+        const Operand *operand = &statement->operands[fit.matched];
+        if (UNLIKELY(field->role & OPTIONAL)) {
+            if (spare == 0) {
+                continue;
+            }
+            spare--;
+        }
+        if (!fits_field(operand, field, insn, &insn->operands[i])) {
+            fit.field = field;
+            break;
+        }
+        if (field->width >= 16 &&
+            (!value_is_constant(&operand->value) || field->kind == KIND_JUMP)) {
+            *hole = &operand->value;
+        }
+        fit.matched += field->kind != KIND_OFFSET; // its base is in the same operand
+    }
+    return fit;
+}
+
+static inline bool fits_letter(const Operand *operand, char letter) {
+    const bool is_integer = operand->kind == OPERAND_VALUE && operand->value.kind == VALUE_INTEGER;
+    uint32_t unused = 0;
+    switch (letter) {
+    case 'r': return is_gpr(operand);
+    case 'i': return is_integer;
+    case 'o': return is_integer || is_gpr(operand);
+    case 'n': return is_small_number(operand, 5, &unused);
+    case 'a':
+        return is_integer ||
+               (operand->kind == OPERAND_MEMORY && operand->value.kind == VALUE_INTEGER);
+    case 'l': return is_label(operand);
+    case 'f': return is_fpr(operand, false);
+    case 'd': return is_fpr(operand, true);
+    default:
+        return operand->kind == OPERAND_VALUE &&
+               (operand->value.kind == VALUE_REAL || value_is_constant(&operand->value));
+    }
+}
+
+Fit fit_pseudo_form(const Statement *statement, const Pseudo *pseudo) {
+    Fit fit = {0};
+    while (fit.matched < statement->count &&
+           fits_letter(&statement->operands[fit.matched], pseudo->shape[fit.matched]) &&
+           pseudo->shape[fit.matched]) {
+        fit.matched++;
+    }
+    fit.right_count = fit.matched == statement->count ? !pseudo->shape[fit.matched]
+                                                      : strlen(pseudo->shape) == statement->count;
+    return fit;
+}
+
+static inline bool is_complete(const Statement *statement, Fit fit) {
+    return fit.right_count && fit.matched == statement->count;
+}
+
+static void emit_machine_form(Assembler *as, const Insn *insn, const Value *hole) {
+    if (insn->id == I_JAL && hole && as->abicalls == ABICALLS_PIC && !as->in_delay_slot) {
+        // Position-independent functions expect their own address in $t9.
+        emit_load_value(as, REG_T9, hole);
+        emit_transfer(as, &(const Insn){I_JALR, {REG_RA, REG_T9}}, NULL);
+    } else if (class_has_delay_slot(insn_class(insn->id))) {
+        emit_transfer(as, insn, hole);
+    } else if (hole) {
+        const bool is_signed = insn_field(insn->id, 2)->kind != KIND_UNSIGNED;
+        emit_with_hole(as, insn,
+                       hole->reloc ? hole->reloc
+                       : is_signed ? R_MIPS_16
+                                   : R_MIPS_LO16,
+                       hole);
+    } else {
+        emit(as, insn);
+    }
+}
+
+static bool try_forms(Assembler *as, const Meaning *meaning) {
+    const Statement *statement = &as->statement;
+    // Where MIPS I lacks the instruction, a pseudo-instruction of the same name may stand in.
+    const bool stand_in = UNLIKELY(as->modes.architecture == MIPS1) &&
+                          (meaning->instruction == I_MUL || meaning->instruction == I_LDC1 ||
+                           meaning->instruction == I_SDC1);
+    if (meaning->is_instruction && !stand_in) {
+        Insn insn;
+        const Value *hole = NULL;
+        if (is_complete(statement,
+                        fit_machine_form(statement, meaning->instruction, &insn, &hole))) {
+            emit_machine_form(as, &insn, hole);
+            return true;
+        }
+    }
+    for (uint32_t i = 0; i < meaning->pseudo_count; i++) {
+        const Pseudo *pseudo = &meaning->pseudos[i];
+        if (is_complete(statement, fit_pseudo_form(statement, pseudo))) {
+            const uint32_t slot = as->in_delay_slot ? as->section->bytes.count : UINT32_MAX - 4;
+            pseudo->expand(as, pseudo, statement->operands);
+            if (UNLIKELY(as->section->bytes.count > slot + 4)) {
+                warning_at(
+                    as, statement->loc,
+                    "this %s is several instructions, and only the first is in the delay slot",
+                    pseudo->mnemonic);
+            }
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool takes_destination_and_two_sources(const Meaning *meaning) {
+    if (meaning->pseudos && starts_with(meaning->pseudos->shape, "rr") &&
+        meaning->pseudos->shape[2]) {
+        return true;
+    }
+    return meaning->is_instruction && insn_field(meaning->instruction, 0)->role == WRITE &&
+           insn_field(meaning->instruction, 1)->role == READ &&
+           insn_field(meaning->instruction, 2)->width &&
+           insn_field(meaning->instruction, 2)->kind != KIND_BASE;
+}
+
+// "add $t0, 1" is "add $t0, $t0, 1".
+static bool try_short_form(Assembler *as, const Meaning *meaning) {
+    Statement *statement = &as->statement;
+    if (statement->count != 2 || !takes_destination_and_two_sources(meaning)) {
+        return false;
+    }
+    statement->operands[2] = statement->operands[1];
+    statement->operands[1] = statement->operands[0];
+    statement->count = 3;
+    if (try_forms(as, meaning)) {
+        return true;
+    }
+    statement->operands[1] = statement->operands[2];
+    statement->count = 2;
+    return false;
+}
+
+static void watch_return_address(Assembler *as) {
+    const Statement *statement = &as->statement;
+    const Operand *first = statement->operands;
+    const Operand *last = &first[statement->count - 1];
+    const char *name = statement->head->name;
+    const bool by_constant = last->kind != OPERAND_REGISTER && last->value.number != 0;
+    const bool adds = text_is_listed((Text){name, (uint32_t)strlen(name)},
+                                     "add addi addu addiu sub subi subu subiu");
+    if ((adds && last[-1].reg == REG_RA &&
+         (by_constant || (first->reg == REG_RA && last->reg != REG_ZERO))) ||
+        (same_text(name, "la") && last->reg == REG_RA && by_constant)) {
+        check_return_address_arithmetic(as);
+    }
+}
+
+void match_instruction(Assembler *as) {
+    Statement *statement = &as->statement;
+    const Meaning *meaning = statement->head->meaning;
+    bool names_ra = false;
+    for (uint32_t i = 0; i < statement->count; i++) {
+        Value *value = &statement->operands[i].value;
+        names_ra |= statement->operands[i].reg == REG_RA;
+        // A constant or a distance that is defined further down decides the form.
+        if (value->symbol ? value->symbol->kind != SYMBOL_ADDRESS || value->minus
+                          : value->minus != NULL) {
+            expr_try_constant(as, value);
+        }
+    }
+    if (UNLIKELY(names_ra) && statement->count >= 2 &&
+        strchr("as", statement->head->name[0] == 'l' ? statement->head->name[1]
+                                                     : statement->head->name[0])) {
+        watch_return_address(as);
+    }
+    if (!try_forms(as, meaning) && !try_short_form(as, meaning)) {
+        report_mismatch(as);
+    }
+}

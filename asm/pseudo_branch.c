@@ -1,0 +1,78 @@
+// Pseudo-instructions that branch or jump.
+#include "asm/branch.h"
+#include "asm/emit.h"
+#include "asm/message.h"
+#include "asm/pseudo.h"
+
+static void branch_to(Assembler *as, InsnId id, uint32_t first, uint32_t second,
+                      const Operand *label) {
+    emit_transfer(as, &(const Insn){id, {first, second}}, &label->value);
+}
+
+void expand_branch_always(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    branch_to(as, pseudo->first, REG_ZERO, REG_ZERO, &operands[0]);
+}
+
+void expand_branch_zero(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    branch_to(as, pseudo->first, operands[0].reg, REG_ZERO, &operands[1]);
+}
+
+void expand_branch_equal(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    branch_to(as, pseudo->first, operands[0].reg,
+              emit_operand_in_register(as, &operands[1], operands[0].reg), &operands[2]);
+}
+
+// A signed comparison with zero has branches of its own, where they are allowed.
+static bool branch_on_sign(Assembler *as, const Pseudo *pseudo, const Operand *operands,
+                           InsnId id) {
+    const Operand *other = &operands[1];
+    const bool is_zero = other->kind == OPERAND_REGISTER
+                             ? other->reg == REG_ZERO
+                             : value_is_constant(&other->value) && other->value.number == 0;
+    if (!is_zero || pseudo->first != I_SLT ||
+        (as->options->restricts_instructions && !as->allowed[id])) {
+        return false;
+    }
+    branch_to(as, id, operands[0].reg, 0, &operands[2]);
+    return true;
+}
+
+// `second` is bne to branch if the comparison holds, and beq to branch if it does not.
+void expand_branch_less(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    if (!branch_on_sign(as, pseudo, operands, pseudo->second == I_BNE ? I_BLTZ : I_BGEZ)) {
+        const uint32_t holds = emit_scratch(as);
+        emit_operation(as, pseudo->first, pseudo->first == I_SLT ? I_SLTI : I_SLTIU, holds,
+                       operands[0].reg, &operands[1]);
+        branch_to(as, pseudo->second, holds, REG_ZERO, &operands[2]);
+    }
+}
+
+void expand_branch_greater(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    if (!branch_on_sign(as, pseudo, operands, pseudo->second == I_BNE ? I_BGTZ : I_BLEZ)) {
+        const uint32_t holds = emit_scratch(as);
+        EMIT(pseudo->first, holds, emit_operand_in_register(as, &operands[1], operands[0].reg),
+             operands[0].reg);
+        branch_to(as, pseudo->second, holds, REG_ZERO, &operands[2]);
+    }
+}
+
+void expand_jump_register(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    const uint32_t target = operands[as->statement.count - 1].reg;
+    const uint32_t link = as->statement.count == 2 ? operands[0].reg : REG_RA;
+    if (pseudo->first == I_JR) {
+        emit_transfer(as, &(const Insn){I_JR, {target}}, NULL);
+        return;
+    }
+    if (link == target) {
+        warning_at(as, as->statement.loc,
+                   "this calls the address in %s and overwrites it, which the hardware does not "
+                   "define; to return, use 'jr $ra'",
+                   reg_name(link));
+    }
+    emit_transfer(as, &(const Insn){pseudo->first, {link, target}}, NULL);
+}
+
+void expand_jump_label(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    warning_at(as, as->statement.loc, "jr takes a register; this is assembled as j");
+    branch_to(as, pseudo->first, 0, 0, &operands[0]);
+}

@@ -1,0 +1,109 @@
+// Pseudo-instructions that load, store or move. R is the register that they name first.
+#include "asm/address.h"
+#include "asm/emit.h"
+#include "asm/expr.h"
+#include "asm/message.h"
+#include "asm/pseudo.h"
+
+#define R (operands[0].reg)
+
+void expand_load_address(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    (void)pseudo;
+    if (operands[1].value.symbol) {
+        operands[1].value.symbol->address_taken = true;
+    }
+    emit_load_address(as, R, &operands[1]);
+}
+
+void expand_access(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    emit_access(as, pseudo->first, R, &operands[1]);
+}
+
+// MIPS I moves a double as two words.
+void expand_access_double(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    if (as->modes.architecture != MIPS1) {
+        emit_access(as, pseudo->first, R, &operands[1]);
+        return;
+    }
+    const Address address = address_prepare(as, &operands[1], 4, REG_ZERO);
+    emit_at(as, pseudo->second, R + as->options->big_endian, &address, 0);
+    emit_at(as, pseudo->second, R + !as->options->big_endian, &address, 4);
+}
+
+static bool has_partner(Assembler *as, const Operand *operand) {
+    if (operand->reg == REG_RA) {
+        statement_error(as, operand->value.loc,
+                        "%s uses this register and the next, and $ra is the last",
+                        as->statement.head->name);
+    }
+    return operand->reg != REG_RA;
+}
+
+void expand_access_pair(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    if (has_partner(as, &operands[0])) {
+        const Address address = address_prepare(as, &operands[1], 4, R + (R == REG_ZERO));
+        const uint32_t first = R == address.base; // a load must overwrite its own base last
+        emit_at(as, pseudo->first, R + first, &address, 4 * first);
+        emit_at(as, pseudo->first, R + !first, &address, 4 * !first);
+    }
+}
+
+void expand_unaligned_word(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    const Address address = address_prepare(as, &operands[1], 3, R);
+    const uint32_t reg =
+        pseudo->first == I_LWL && R == address.base ? emit_scratch_beside(as, R) : R;
+    emit_at(as, pseudo->first, reg, &address, as->options->big_endian ? 0 : 3);
+    emit_at(as, pseudo->second, reg, &address, as->options->big_endian ? 3 : 0);
+    if (reg != R) {
+        EMIT(I_OR, R, reg, REG_ZERO);
+    }
+}
+
+void expand_load_unaligned_half(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    const uint32_t low_byte = as->options->big_endian;
+    const Address address = address_prepare(as, &operands[1], 1, R);
+    const uint32_t scratch = emit_scratch_beside(as, R);
+    const uint32_t high = address.base == scratch ? R : scratch; // whichever is not the base
+    emit_at(as, pseudo->first, high, &address, !low_byte);
+    emit_at(as, I_LBU, high == R ? scratch : R, &address, low_byte);
+    EMIT(I_SLL, high, high, 8);
+    EMIT(I_OR, R, R, scratch);
+}
+
+void expand_store_unaligned_half(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    (void)pseudo;
+    const uint32_t low_byte = as->options->big_endian;
+    const Address address = address_prepare(as, &operands[1], 1, R);
+    const uint32_t scratch = emit_scratch_beside(as, R);
+    const uint32_t shifted = address.base == scratch ? R : scratch;
+    emit_at(as, I_SB, R, &address, low_byte);
+    EMIT(I_SRL, shifted, R, 8);
+    emit_at(as, I_SB, shifted, &address, !low_byte);
+    if (shifted == R) {
+        emit_at(as, I_LBU, scratch, &address, low_byte);
+        EMIT(I_SLL, R, R, 8);
+        EMIT(I_OR, R, R, scratch);
+    }
+}
+
+void expand_load_real(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    const uint32_t words = pseudo->shape[0] == 'd' ? 2 : 1;
+    const uint64_t bits = value_real_bits(&operands[1].value, 4 * words);
+    for (uint32_t i = 0; i < words; i++) {
+        const Operand word = {.kind = OPERAND_VALUE, .value.number = (uint32_t)(bits >> 32 * i)};
+        const bool high_half = i == 1 && as->modes.architecture == R2; // right in either FPU mode
+        EMIT(high_half ? I_MTHC1 : I_MTC1, emit_operand_in_register(as, &word, REG_ZERO),
+             R - REG_F0 + (high_half ? 0 : i));
+    }
+}
+
+void expand_move_double(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    if (has_partner(as, &operands[0])) {
+        EMIT(pseudo->first, R, operands[1].reg - REG_F0);
+        EMIT(pseudo->first, R + 1, operands[1].reg - REG_F0 + 1);
+    }
+}
+
+void expand_convert(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    EMIT(pseudo->first, R - REG_F0, operands[1].reg - REG_F0);
+}

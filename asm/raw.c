@@ -1,0 +1,135 @@
+#include "asm/raw.h"
+
+#include "asm/input.h"
+
+#include <ctype.h>
+
+bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '.' ||
+           character == '$';
+}
+
+bool is_space(char character) {
+    return isspace((unsigned char)character) || character == '\xc2' || character == '\xa0';
+}
+
+static bool is_line_end(char character) {
+    return character == '\n' || character == '\r';
+}
+
+uint32_t raw_token_length(Text text, uint32_t at) {
+    const char *start = text.start + at;
+    const uint32_t room = text.length - at;
+    uint32_t length = 1;
+    if (start[0] == '#') {
+        while (length < room && !is_line_end(start[length])) {
+            length++;
+        }
+    } else if (start[0] == '"') {
+        while (length < room && start[length] != '"' && !is_line_end(start[length])) {
+            length += start[length] == '\\' && length + 1 < room && !is_line_end(start[length + 1])
+                          ? 2
+                          : 1;
+        }
+        length += length < room && start[length] == '"';
+    } else if (start[0] == '\'') {
+        const uint32_t close = room > 1 && start[1] == '\\' ? 3 : 2;
+        length =
+            close < room && start[close] == '\'' && !is_line_end(start[close - 1]) ? close + 1 : 1;
+    } else if (start[0] == '/' && room > 1 && start[1] == '*') {
+        const char *close = memmem(start + 2, room - 2, "*/", 2);
+        length = close ? (uint32_t)(close + 2 - start) : room;
+    }
+    return length;
+}
+
+Text raw_peek_statement(const Assembler *as) {
+    const Input *input = as->input;
+    const Text rest = {input->text + input->offset, input->size - input->offset};
+    uint32_t length = 0;
+    while (length < rest.length) {
+        const char character = rest.start[length];
+        if (is_line_end(character) || character == ';' || character == '#') {
+            break;
+        }
+        length += character == '"' || character == '\'' || character == '/'
+                      ? raw_token_length(rest, length)
+                      : 1;
+    }
+    return (Text){rest.start, length};
+}
+
+void raw_skip_statement(Assembler *as, Text statement) {
+    Input *input = as->input;
+    const Text all = {input->text, input->size};
+    for (uint32_t i = 0; i < statement.length; i++) {
+        input->line += statement.start[i] == '\n'; // inside a /* comment */
+    }
+    uint32_t at = input->offset + statement.length;
+    at += at < all.length && all.start[at] == '#' ? raw_token_length(all, at) : 0;
+    if (at < all.length && is_line_end(all.start[at])) {
+        at += at + 1 < all.length && all.start[at] == '\r' && all.start[at + 1] == '\n';
+        input->line++;
+        input->line_start = at + 1;
+    }
+    input_move_to(as, at + (at < all.length));
+}
+
+Text raw_first_word(Text text, Text *rest) {
+    uint32_t start = 0;
+    while (start < text.length && is_space(text.start[start])) {
+        start++;
+    }
+    uint32_t end = start;
+    while (end < text.length && is_name_character(text.start[end])) {
+        end++;
+    }
+    *rest = text_trim((Text){text.start + end, text.length - end});
+    return (Text){text.start + start, end - start};
+}
+
+bool text_equals(Text a, Text b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);
+}
+
+bool text_is(Text text, const char *word) {
+    return text_equals(text, (Text){word, (uint32_t)strlen(word)});
+}
+
+bool text_is_listed(Text word, const char *list) {
+    while (*list) {
+        const size_t length = strcspn(list, " *");
+        if ((list[length] == '*' ? word.length >= length : word.length == length) &&
+            strncasecmp(word.start, list, length) == 0) {
+            return true;
+        }
+        list += length + strspn(list + length, " *");
+    }
+    return false;
+}
+
+static Text word_after_labels(Text statement) {
+    Text word = raw_first_word(statement, &statement);
+    while (statement.length && statement.start[0] == ':') {
+        word = raw_first_word((Text){statement.start + 1, statement.length - 1}, &statement);
+    }
+    return word;
+}
+
+Text raw_skip_block(Assembler *as, const char *openers, const char *closers, const char *pauses) {
+    uint32_t depth = 0;
+    while (as->input->offset < as->input->size) {
+        const Text statement = raw_peek_statement(as);
+        const Text word = word_after_labels(statement);
+        if (word.length && word.start[0] == '.') {
+            if (depth == 0 && (text_is_listed(word, closers) || text_is_listed(word, pauses))) {
+                input_move_to(as, (uint32_t)(word.start - as->input->text));
+                return word;
+            }
+            depth += text_is_listed(word, openers);
+            depth -= text_is_listed(word, closers);
+        }
+        raw_skip_statement(as, statement);
+    }
+    return (Text){0};
+}

@@ -1,0 +1,204 @@
+#include "asm/symbols.h"
+
+#include "asm/message.h"
+#include "asm/section.h"
+#include "common/suggest.h"
+
+Symbol *symbol_create(Assembler *as, MapEntry *entry) {
+    Symbol *symbol = arena_alloc(as->arena, sizeof *symbol + entry->length + 1);
+    symbol->name = memcpy(symbol + 1, entry->key, entry->length);
+    entry->key = symbol->name;
+    entry->value = symbol;
+    const uint32_t reg = symbol->name[0] == '$' ? reg_by_name(symbol->name + 1) : REG_COUNT;
+    if (reg != REG_COUNT && reg != REG_HI && reg != REG_LO) {
+        symbol->kind = SYMBOL_REGISTER;
+        symbol->value = reg;
+    }
+    vec_add(as->arena, &as->symbols, symbol);
+    return symbol;
+}
+
+Symbol *symbol_named(Assembler *as, const char *name) {
+    return symbol_intern(as, name, (uint32_t)strlen(name));
+}
+
+Meaning *symbol_meaning(Assembler *as, Symbol *symbol) {
+    if (!symbol->meaning) {
+        symbol->meaning = arena_new(as->arena, Meaning);
+    }
+    return symbol->meaning;
+}
+
+bool symbol_may_define(Assembler *as, const Symbol *symbol, Loc loc) {
+    if (symbol->kind == SYMBOL_REGISTER || symbol == as->dot) {
+        error_at(as, loc, "'%s' is %s, and cannot be defined", symbol->name,
+                 symbol == as->dot ? "the current address (see .org)" : "a register");
+    } else if (symbol->meaning && symbol->meaning->eqv.start) {
+        error_at(as, loc, "'%s' is already defined by .eqv", symbol->name);
+    } else if (symbol->kind != SYMBOL_UNDEFINED &&
+               !(symbol->kind == SYMBOL_COMMON && symbol->near_gp)) {
+        error_at(as, loc, "'%s' is defined twice", symbol->name);
+        note_at(as, symbol->defined_at,
+                symbol->defined_at.line ? "the first definition is here"
+                                        : "--defsym defines it too");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+void symbol_define_label(Assembler *as, Symbol *symbol, Loc loc) {
+    if (symbol_may_define(as, symbol, loc)) {
+        symbol->size = symbol->kind == SYMBOL_COMMON ? 0 : symbol->size;
+        symbol->kind = SYMBOL_ADDRESS;
+        symbol->section = as->section;
+        symbol->value = as->section->bytes.count;
+        symbol->defined_at = loc;
+        vec_add(as->arena, &as->unplaced_labels, symbol);
+    }
+    as->previous.movable = false;
+}
+
+void symbol_assign(Assembler *as, Symbol *symbol, const Value *value, Loc loc) {
+    if (!symbol->assigned && !symbol_may_define(as, symbol, loc)) {
+        return;
+    }
+    Symbol *target = value->symbol;
+    symbol->assigned = true;
+    symbol->defined_at = loc;
+    if (target && target->kind == SYMBOL_ADDRESS) {
+        symbol->kind = SYMBOL_ADDRESS;
+        symbol->section = target->section;
+        symbol->value = (int64_t)((uint64_t)value->number + (uint64_t)target->value);
+        symbol->type = symbol->type || value->number || target->type == STT_SECTION ? symbol->type
+                                                                                    : target->type;
+    } else {
+        symbol->kind = target ? SYMBOL_ALIAS : SYMBOL_CONSTANT;
+        symbol->alias = target;
+        symbol->value = value->number;
+    }
+}
+
+// The definitions of "1:" are the symbols "1:0", "1:1" and so on; "1" itself counts them.
+static Symbol *numbered_instance(Assembler *as, const Symbol *counter, int64_t instance) {
+    as->scratch.count = 0;
+    buffer_append(as->arena, &as->scratch, counter->name, strlen(counter->name));
+    vec_add(as->arena, &as->scratch, ':');
+    buffer_append_number(as->arena, &as->scratch, (uint32_t)instance);
+    Symbol *symbol = symbol_intern(as, (const char *)as->scratch.items, as->scratch.count);
+    symbol->temporary = true;
+    return symbol;
+}
+
+void symbol_define_numbered(Assembler *as, Text digits, Loc loc) {
+    Symbol *counter = symbol_intern(as, digits.start, digits.length);
+    symbol_define_label(as, numbered_instance(as, counter, counter->value++), loc);
+}
+
+Value symbol_numbered_value(Assembler *as, Text reference, Loc loc) {
+    const Symbol *counter = symbol_intern(as, reference.start, reference.length - 1);
+    const bool backward = reference.start[reference.length - 1] == 'b';
+    if (backward && counter->value == 0) {
+        statement_error(as, loc, "there is no label '%s:' before this line", counter->name);
+    }
+    return (Value){.symbol = numbered_instance(as, counter, counter->value - backward), .loc = loc};
+}
+
+Value symbol_value(Assembler *as, Symbol *symbol, Loc loc) {
+    Value value = {.symbol = symbol, .name = symbol, .loc = loc};
+    if (UNLIKELY(symbol == as->dot)) {
+        value.symbol = &as->section->symbol;
+        value.number = as->section->bytes.count;
+        as->previous.movable = false;
+    } else if (UNLIKELY(symbol->assigned) && !symbol->weak &&
+               !(symbol->global && symbol->kind == SYMBOL_ADDRESS)) {
+        // It may be set again, so take what it stands for now.
+        value.number = symbol->value;
+        value.symbol = symbol->kind == SYMBOL_ADDRESS ? &symbol->section->symbol : symbol->alias;
+    }
+    return value;
+}
+
+static const Symbol *previous_definition(const Assembler *as, const Symbol *symbol) {
+    const Symbol *old =
+        as->hindsight.pass ? map_get_text(&as->hindsight.pass->names, symbol->name) : NULL;
+    return old && (old->kind == SYMBOL_ADDRESS || old->kind == SYMBOL_CONSTANT) ? old : NULL;
+}
+
+const Symbol *symbol_in_hindsight(Assembler *as, Symbol *symbol, bool in_distance) {
+    symbol->wanted_early = true;
+    symbol->measured_early |= in_distance;
+    return previous_definition(as, symbol);
+}
+
+void symbols_resolve_aliases(Assembler *as) {
+    vec_each (entry, &as->symbols) {
+        Symbol *symbol = *entry;
+        for (uint32_t hops = 0;
+             symbol->kind == SYMBOL_ALIAS && symbol->alias->kind != SYMBOL_UNDEFINED &&
+             symbol->alias->kind != SYMBOL_COMMON;
+             hops++) {
+            const Symbol *target = symbol->alias;
+            if (target == symbol || hops > MAX_INPUT_DEPTH) {
+                error_at(as, symbol->defined_at, "'%s' is defined in terms of itself",
+                         symbol->name);
+                symbol->kind = SYMBOL_CONSTANT;
+                break;
+            }
+            symbol->kind = target->kind;
+            symbol->type = symbol->type ? symbol->type : target->type;
+            symbol->section = target->section;
+            symbol->value = (int64_t)((uint64_t)symbol->value + (uint64_t)target->value);
+        }
+    }
+}
+
+const Symbol *symbols_first_surprise(const Assembler *as) {
+    vec_each (entry, &as->symbols) {
+        const Symbol *symbol = *entry;
+        if (symbol->kind == SYMBOL_CONSTANT
+                ? symbol->wanted_early
+                : symbol->kind == SYMBOL_ADDRESS && symbol->measured_early) {
+            const Symbol *old = previous_definition(as, symbol);
+            if (!old || old->kind != symbol->kind || old->value != symbol->value) {
+                return symbol;
+            }
+        }
+    }
+    return NULL;
+}
+
+static void report_missing_export(Assembler *as, const char *name) {
+    Suggestion nearest = suggest_for(name);
+    vec_each (entry, &as->symbols) {
+        if ((*entry)->kind == SYMBOL_ADDRESS) {
+            suggest_consider(&nearest, (*entry)->name);
+        }
+    }
+    diag_report(as->diag, SEVERITY_ERROR, (Place){.file = as->files.items[0].name},
+                "--export names '%s', which this file does not define", name);
+    if (nearest.best) {
+        note_at(as, symbol_named(as, nearest.best)->defined_at, "did you mean '%s'?", nearest.best);
+    }
+}
+
+void symbols_restrict_exports(Assembler *as) {
+    vec_each (entry, &as->symbols) {
+        Symbol *symbol = *entry;
+        if (symbol->kind == SYMBOL_COMMON && !symbol->near_gp &&
+            !strings_contain(&as->options->exports, symbol->name)) {
+            section_reserve_private(as, symbol, symbol->size, (uint32_t)symbol->value);
+        }
+        if (symbol->kind != SYMBOL_COMMON) {
+            symbol->global = false;
+            symbol->weak &= symbol->kind == SYMBOL_UNDEFINED;
+        }
+    }
+    vec_each (name, &as->options->exports) {
+        Symbol *symbol = symbol_named(as, *name);
+        if (symbol->kind == SYMBOL_UNDEFINED || symbol->kind == SYMBOL_REGISTER) {
+            report_missing_export(as, *name);
+        }
+        symbol->global = true;
+    }
+}

@@ -1,0 +1,40 @@
+// Names, and what the source makes of them: labels, constants and aliases.
+#pragma once
+
+#include "asm/assembler.h"
+
+Symbol *symbol_create(Assembler *as, MapEntry *entry);
+
+static inline Symbol *symbol_intern(Assembler *as, const char *text, uint32_t length) {
+    MapEntry *entry = map_enter(as->arena, &as->names, text, length);
+    return LIKELY(entry->value) ? entry->value : symbol_create(as, entry);
+}
+
+Symbol *symbol_named(Assembler *as, const char *name);
+Meaning *symbol_meaning(Assembler *as, Symbol *symbol);
+
+void symbol_define_label(Assembler *as, Symbol *symbol, Loc loc);
+void symbol_assign(Assembler *as, Symbol *symbol, const Value *value, Loc loc);
+
+// Reports it, and returns false, if the symbol already has a definition.
+bool symbol_may_define(Assembler *as, const Symbol *symbol, Loc loc);
+
+// "1:" may be defined many times. "1b" means the last one, and "1f" the next.
+void symbol_define_numbered(Assembler *as, Text digits, Loc loc);
+Value symbol_numbered_value(Assembler *as, Text reference, Loc loc);
+
+// What the symbol stands for in an expression here.
+Value symbol_value(Assembler *as, Symbol *symbol, Loc loc);
+
+// The same symbol at the end of the previous pass, if it was defined there. Either way, the pass
+// will be repeated until the answer is right.
+const Symbol *symbol_in_hindsight(Assembler *as, Symbol *symbol, bool in_distance);
+
+// Gives each alias its target's definition, where there is one by now.
+void symbols_resolve_aliases(Assembler *as);
+
+// A symbol that was wanted early and has turned out other than this pass assumed, or null.
+const Symbol *symbols_first_surprise(const Assembler *as);
+
+// Applies --export.
+void symbols_restrict_exports(Assembler *as);

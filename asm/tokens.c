@@ -1,0 +1,179 @@
+#include "asm/tokens.h"
+
+#include "asm/directive.h"
+#include "asm/input.h"
+#include "asm/macro.h"
+#include "asm/message.h"
+#include "asm/mismatch.h"
+#include "asm/parser.h"
+#include "asm/raw.h"
+#include "asm/statement.h"
+#include "asm/symbols.h"
+#include "common/reloc.h"
+
+#include <ctype.h>
+
+static inline bool expand_eqv(Assembler *as, const Symbol *word, Loc loc) {
+    if (LIKELY(!word->meaning || !word->meaning->eqv.start)) {
+        return false;
+    }
+    for (const Input *open = as->input; open->kind == INPUT_EQV; open--) {
+        if (open->owner == word) {
+            fatal_at(as, loc, "the .eqv '%s' is defined in terms of itself", word->name);
+            return true;
+        }
+    }
+    Input *input = input_push(as, INPUT_EQV, word->meaning->eqv, loc);
+    if (input) {
+        input->owner = word;
+    }
+    return true;
+}
+
+// Mnemonics and directives may be written in any case.
+static Symbol *lower_case(Assembler *as, Symbol *word) {
+    char lower[16];
+    const size_t length = strlen(word->name);
+    for (size_t i = 0; i < length && i < sizeof lower; i++) {
+        lower[i] = (char)tolower((unsigned char)word->name[i]);
+    }
+    Symbol *found = length <= sizeof lower ? map_get(&as->names, lower, length) : NULL;
+    return found && found->meaning && !found->meaning->eqv.start ? found : word;
+}
+
+// A line such as "first, second" after ".word zeroth," holds more of the same list.
+static bool continues_list(const Assembler *as, const Symbol *word) {
+    if (!as->open_list || !as->open_list->aligns || section_is_code(as->section) ||
+        (word->name[0] == '.' && word->name[1] != 'L')) {
+        return false;
+    }
+    // With a directive or a register after it, it is a label with no colon, or a misspelt mnemonic.
+    Text rest;
+    const Text next = raw_first_word(raw_peek_statement(as), &rest);
+    const Symbol *following = map_get(&as->names, next.start, next.length);
+    return !following || !(following->kind == SYMBOL_REGISTER ||
+                           (following->meaning && following->meaning->directive));
+}
+
+static HeadKind directive_head(Assembler *as, const Directive *directive) {
+    if (directive->run_raw) {
+        const Text operands = raw_peek_statement(as);
+        raw_skip_statement(as, operands);
+        directive->run_raw(as, directive, text_trim(operands));
+        return HEAD_CONSUMED;
+    }
+    if (directive->emit_item) {
+        statement_begin_list(as, directive);
+    }
+    return directive->takes_section_name ? HEAD_OF_SECTION : HEAD_PLAIN;
+}
+
+static HeadKind unknown_head(Assembler *as, const Symbol *word) {
+    if (starts_with(word->name, ".cfi_")) {
+        raw_skip_statement(as, raw_peek_statement(as)); // only exceptions need call frame tables
+        return HEAD_CONSUMED;
+    }
+    if (continues_list(as, word) || (as->open_list && word->kind == SYMBOL_CONSTANT)) {
+        statement_begin_list(as, as->open_list);
+        return HEAD_IS_DATA;
+    }
+    report_unknown_head(as);
+    return HEAD_PLAIN;
+}
+
+HeadKind token_head(Assembler *as, Symbol *word, Loc loc) {
+    if (expand_eqv(as, word, loc)) {
+        return HEAD_CONSUMED;
+    }
+    word = LIKELY(word->meaning) ? word : lower_case(as, word);
+    const Meaning *meaning = word->meaning;
+    statement_begin(as, word, loc);
+    if (UNLIKELY(!meaning)) {
+        return unknown_head(as, word);
+    }
+    if (UNLIKELY(meaning->macros) && macro_call(as, word, loc)) {
+        return HEAD_CONSUMED;
+    }
+    if (meaning->directive) {
+        return directive_head(as, meaning->directive);
+    }
+    statement_begin_instruction(as);
+    return HEAD_PLAIN;
+}
+
+bool token_label(Assembler *as, Symbol *word, Loc loc) {
+    if (UNLIKELY(word->meaning && word->meaning->directive &&
+                 word->meaning->directive->allows_colon)) {
+        statement_begin(as, word, loc);
+        return true;
+    }
+    symbol_define_label(as, word, loc);
+    return false;
+}
+
+int token_assignment(Assembler *as, Symbol *word, Loc loc) {
+    statement_begin(as, symbol_named(as, ".equ"), loc);
+    statement_add(as, OPERAND_VALUE, NULL, &(Value){.name = word, .loc = loc});
+    return HEAD;
+}
+
+int token_continued_list(Assembler *as, Loc loc) {
+    statement_begin(as, NULL, loc);
+    if (as->open_list) {
+        statement_begin_list(as, as->open_list);
+    } else if (statement_error(as, loc,
+                               "a line must start with a label, an instruction or a directive")) {
+        diag_help(as->diag, "data needs a directive such as .word or .asciiz, and a label cannot "
+                            "start with a digit");
+    }
+    return HEAD;
+}
+
+int token_stray(Assembler *as, Loc loc) {
+    statement_begin(as, NULL, loc);
+    return HEAD;
+}
+
+bool token_word(Assembler *as, Symbol *word, Loc loc, Value *value) {
+    if (expand_eqv(as, word, loc)) {
+        return false;
+    }
+    *value = symbol_value(as, word, loc);
+    return true;
+}
+
+static bool follows_value(const Assembler *as) {
+    return as->last_token == VALUE || as->last_token == ')';
+}
+
+int token_percent(Assembler *as, Text text, Loc loc, union ASM_STYPE *value) {
+    const RelocDef *reloc = reloc_by_operator(text.start + 1, text.length - 1);
+    if (reloc) {
+        value->value = (Value){.reloc = reloc->type, .loc = loc};
+        return RELOCATION;
+    }
+    if (follows_value(as)) {
+        value->loc = loc;
+        return '%';
+    }
+    if (as->statement.head && as->statement.head->name[0] == '.' && !as->statement.list) {
+        value->text = (Quoted){text, loc};
+        return TAG;
+    }
+    statement_error(
+        as, loc, "'%.*s' is not a parameter of a macro here, nor a supported operator such as %%hi",
+        (int)text.length, text.start);
+    return ASM_error;
+}
+
+// In a list, "1 -2" is two values, but "1-2" and "1 - 2" are one.
+int token_sign(const Assembler *as, uint32_t offset) {
+    const Input *input = as->input;
+    const char sign = input->text[offset];
+    if (LIKELY(!as->statement.list) || as->open_parentheses || !follows_value(as)) {
+        return sign;
+    }
+    const bool space_before = offset == 0 || is_space(input->text[offset - 1]);
+    const bool space_after = offset + 1 == input->size || is_space(input->text[offset + 1]);
+    return !space_before || space_after ? sign : sign == '-' ? LEADING_MINUS : LEADING_PLUS;
+}
