@@ -25,7 +25,7 @@ static int after_exhaustion(Session *session, Arena *spare) {
     *session->diag = diag_new(spare, session->diag->tool);
     session->options.show = (Strings){0};
     diag_error(session->diag, "out of memory%s", had_started ? " while running the program" : "");
-    return STATUS_ERROR;
+    return had_started ? STATUS_LIMIT : STATUS_ERROR;
 }
 
 static int run(Diag *diag, int argc, char **argv) {

@@ -127,14 +127,19 @@ static json_t *report_json(Session *session, int status) {
     const bool ran = session->started && (machine->stop.message || !said->first_error);
     const char *message = ran ? machine->stop.message : said->first_error;
     const uint32_t pc = machine->stop.kind == STOP_NONE ? machine->cpu.pc : machine->stop.pc;
-    return json_pack("{s:s, s:i, s:I, s:o, s:o, s:o, s:o}",                 //
-                     "stop", ran ? stop_name(machine->stop.kind) : "error", //
-                     "status", status, "steps", (json_int_t)machine->steps, //
-                     "message", report_text(message ? message : ""),        //
-                     "location",
-                     ran ? location_json(backtrace_place(machine, pc), json_integer(pc))
-                         : location_json(said->first_error_place, json_null()),
-                     "registers", registers_json(session), "memory", memory_json(session));
+    const StopKind cut_short = status == STATUS_LIMIT ? STOP_LIMIT : STOP_ERROR;
+    json_t *report = json_object();
+    json_object_set_new(report, "stop",
+                        json_string(stop_name(ran ? machine->stop.kind : cut_short)));
+    json_object_set_new(report, "status", json_integer(status));
+    json_object_set_new(report, "steps", json_integer((json_int_t)machine->steps));
+    json_object_set_new(report, "message", report_text(message ? message : ""));
+    json_object_set_new(report, "location",
+                        ran ? location_json(backtrace_place(machine, pc), json_integer(pc))
+                            : location_json(said->first_error_place, json_null()));
+    json_object_set_new(report, "registers", registers_json(session));
+    json_object_set_new(report, "memory", memory_json(session));
+    return report;
 }
 
 bool report_write(Session *session, int status) {

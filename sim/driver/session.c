@@ -12,8 +12,8 @@ static void on_signal(int number) {
     signalled_machine->signal = number;
 }
 
-// Without SA_RESTART, so that a signal also ends a wait for input. One that our parent ignores, as
-// nohup does, stays ignored.
+// Without SA_RESTART, so that a signal also ends a wait for input. Under nohup, SIGHUP stays
+// ignored.
 static void catch_signals(Machine *machine) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM};
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK};

@@ -6,9 +6,11 @@
 Flow classroom_call(Machine *machine, uint32_t number);
 
 // Each gets the machine's registers, and returns FLOW_TRAP if it stopped the machine.
+// NOLINTBEGIN(readability-non-const-parameter)
 #define CLASSROOM_CALL(name)                                                                       \
     Flow classroom_##name(Machine *machine __attribute__((unused)),                                \
                           uint32_t *regs __attribute__((unused)))
+// NOLINTEND(readability-non-const-parameter)
 #define CLASSROOM(number, name, ...) CLASSROOM_CALL(name);
 #include "common/syscalls.def"
 

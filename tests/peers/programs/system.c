@@ -1,0 +1,92 @@
+// Files, folders, signals and memory: the less common system calls.
+#define _FILE_OFFSET_BITS 64
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t caught;
+
+static void count_signal(int number) {
+    caught += number == SIGUSR1;
+}
+
+static void signals(void) {
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, SIGUSR1);
+    signal(SIGUSR1, count_signal);
+    raise(SIGUSR1);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    raise(SIGUSR1);
+    printf("caught %d", caught);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    printf(", then %d\n", caught);
+}
+
+static void files(void) {
+    char text[8] = "";
+    struct stat status;
+    const int file = open("note", O_RDWR | O_CREAT | O_EXCL, 0600);
+    printf("wrote %d\n", (int)writev(file, (struct iovec[]){{"abc", 3}, {"defg", 4}}, 2));
+    printf("read %d %s\n", (int)pread(file, text, 3, 2), text);
+    printf("cut %d", ftruncate(file, 5));
+    printf(" at %d\n", (int)lseek(dup(file), -1, SEEK_END));
+    fstat(file, &status);
+    printf("size %d mode %o\n", (int)status.st_size, (unsigned)status.st_mode);
+    printf("mapped %s\n", (char *)mmap(NULL, 5, PROT_READ, MAP_PRIVATE, file, 0));
+    close(file);
+}
+
+static void folders(void) {
+    if (mkdir("folder", 0700) != 0 || chdir("folder") != 0) {
+        exit(1);
+    }
+    files();
+    rename("note", "renamed");
+    DIR *folder = opendir(".");
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        if (entry->d_name[0] != '.') {
+            printf("found %s\n", entry->d_name);
+        }
+    }
+    printf("up %d\n", chdir(".."));
+    printf("not empty %d\n", rmdir("folder") != 0 && errno == ENOTEMPTY);
+    printf("removed %d", unlinkat(dirfd(folder), "renamed", 0));
+    printf(" %d\n", rmdir("folder"));
+    closedir(folder);
+}
+
+static void memory(void) {
+    unsigned sum = 0;
+    for (size_t size = 1000; size < 20000000; size *= 3) {
+        unsigned char *volatile block = calloc(size, 1);
+        sum += block[size / 2] + block[size - 1];
+        memset(block, 1, size);
+        block = realloc(block, 2 * size);
+        sum += block[size - 1];
+        free(block);
+    }
+    printf("sum %u\n", sum);
+}
+
+int main(void) {
+    int ends[2];
+    char byte = 0;
+    signals();
+    folders();
+    memory();
+    if (pipe(ends) == 0 && write(ends[1], "p", 1) == 1 && read(ends[0], &byte, 1) == 1) {
+        printf("piped %c\n", byte);
+    }
+    printf("slept %d\n", nanosleep(&(struct timespec){.tv_nsec = 1000}, NULL));
+    return 0;
+}
