@@ -53,7 +53,7 @@ static inline bool fits_field(const Operand *operand, const Field *field, const 
     switch (field->kind) {
     case KIND_BASE:
         return operand->kind == OPERAND_MEMORY &&
-               (insn_field(insn->id, 1)->kind == KIND_OFFSET ||
+               (isa_insns[insn->id].fields[1] != FIELD_INDEX ||
                 (value_is_constant(&operand->value) && operand->value.number == 0));
     case KIND_OFFSET:
         return operand->kind == OPERAND_MEMORY &&

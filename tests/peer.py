@@ -1,5 +1,6 @@
 """The independent tools that ours are compared with. `make deps-dev` installs them."""
 
+import itertools
 import os
 import struct
 from dataclasses import dataclass
@@ -7,6 +8,8 @@ from dataclasses import dataclass
 from tests.harness import ToolTest
 
 CLANG = os.environ.get("CLANG", "clang-19")
+# Debian's GNU as works around a fault of one processor by adding a sync before each ll.
+NO_EXTRA_SYNC = "-mno-fix-loongson3-llsc"
 
 
 @dataclass(frozen=True)
@@ -41,3 +44,8 @@ class PeerTest(ToolTest):
     def assertSoundElf(self, file):
         result = self.gnu("readelf", "--all", "--debug-dump=info,line,abbrev,aranges", file)
         self.assertEqual(result.err, "")
+
+    def assertSameItems(self, ours, theirs, what):
+        """Shows only the first few differences, since one slip may shift all the rest."""
+        pairs = enumerate(itertools.zip_longest(ours, theirs))
+        self.assertEqual([(index, mine, right) for index, (mine, right) in pairs if mine != right][:5], [], what)

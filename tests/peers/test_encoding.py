@@ -3,7 +3,7 @@
 import random
 
 from tests.isa import instruction, read_rows
-from tests.peer import BIG, LITTLE, PeerTest
+from tests.peer import BIG, LITTLE, NO_EXTRA_SYNC, PeerTest
 
 TRIES = 24
 
@@ -29,7 +29,7 @@ class Encoding(PeerTest):
         text = "\n".join([".set noreorder", ".set noat", ".globl __start", "__start:", *lines, "last: nop\n"])
         self.assemble("ours", text, target.flag)
         self.write("gnu.s", text.replace("rfe", ".set push; .set fp=32; .set mips1; rfe; .set pop"))
-        self.gnu("as", "-mfp64", "-mno-fix-loongson3-llsc", "gnu.s", "-o", "gnu.o", target=target)
+        self.gnu("as", "-mfp64", NO_EXTRA_SYNC, "gnu.s", "-o", "gnu.o", target=target)
 
         ours, theirs = self.link("ours", target), self.link("gnu", target)
         self.assertGreater(min(len(ours), len(theirs)), len(lines))

@@ -4,7 +4,7 @@ import os
 import struct
 
 from tests.harness import ENGINES, FAULT, add_test
-from tests.peer import BIG, LITTLE, PeerTest
+from tests.peer import BIG, LITTLE, NO_EXTRA_SYNC, PeerTest
 from tests.random_program import MEMORY_BYTES, PARTS, STATE_NAMES, Program
 
 REGISTER_NAMES = ("zero at v0 v1 a0 a1 a2 a3 t0 t1 t2 t3 t4 t5 t6 t7 s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 "
@@ -15,7 +15,7 @@ class RandomPrograms(PeerTest):
     def compare(self, seed, floating, faults):
         target = BIG if seed % 4 == 3 else LITTLE
         program = Program(seed, floating, faults)
-        self.gnu("as", "-mfp32", "-modd-spreg", "-mno-fix-loongson3-llsc", self.write("a.s", program.source()),
+        self.gnu("as", "-mfp32", "-modd-spreg", NO_EXTRA_SYNC, self.write("a.s", program.source()),
                  "-o", "a.o", target=target)
         self.gnu("ld", "a.o", "-o", "a", target=target)
         status = FAULT if faults else 0
