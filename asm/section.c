@@ -173,7 +173,9 @@ void section_add_value(Assembler *as, const Value *value, uint32_t size, uint8_t
 }
 
 void section_reserve_private(Assembler *as, Symbol *symbol, uint32_t size, uint32_t alignment) {
-    AsmSection *bss = section_named(as, ".bss");
+    // A compiler may reach its small variables from $gp, counting on GNU as to put them there.
+    const bool near_gp = as->compiled && as->abicalls == NO_ABICALLS && size <= 8;
+    AsmSection *bss = section_named(as, near_gp ? ".sbss" : ".bss");
     const uint32_t start = (uint32_t)align_up(bss->bytes.count, alignment);
     if (section_claim(as, (uint64_t)start - bss->bytes.count + size)) {
         bss->align = (uint32_t)max_u64(bss->align, alignment);
