@@ -40,9 +40,17 @@ typedef struct {
 typedef struct Link Link;
 
 typedef struct {
-    ElfFile file; // give it to elf_write
-    Link *link;   // what was done, for the explanations; null if the inputs could not be read
+    Bytes text, data;
+} MemoryImages;
+
+typedef struct {
+    ElfFile file;        // give it to elf_write
+    MemoryImages images; // in its place, for the other formats
+    Link *link; // what was done, for the explanations; null if it stopped before placing anything
 } LinkResult;
 
 // Returns false if it reported an error. The options must last as long as the result.
 bool link_program(Diag *diag, const LinkOptions *options, LinkResult *result);
+
+// Every file that the link read.
+const Strings *link_paths(const Link *link);

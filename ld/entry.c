@@ -1,0 +1,228 @@
+// Where the program starts: at the symbol given with -e, at its own __start, or else in our
+// start-up routine (crt0.s), which calls main.
+#include "ld/state.h"
+
+#include <ctype.h>
+
+#define ENTRY_NAME "__start"
+#define MAIN_NAME "main"
+
+static Bytes startup_object(const Link *link) {
+    static const uint8_t little[] = {
+#include "ld/crt0-EL-nop.inc"
+    };
+    static const uint8_t big[] = {
+#include "ld/crt0-EB-nop.inc"
+    };
+    static const uint8_t little_no_slots[] = {
+#include "ld/crt0-EL-none.inc"
+    };
+    static const uint8_t big_no_slots[] = {
+#include "ld/crt0-EB-none.inc"
+    };
+    static const Bytes objects[2][2] = {
+        {{little, sizeof little}, {big, sizeof big}},
+        {{little_no_slots, sizeof little_no_slots}, {big_no_slots, sizeof big_no_slots}}};
+    const Bytes object = objects[(link->marks & MARK_NO_DELAY_SLOTS) != 0][link->big_endian];
+    return (Bytes){arena_copy(link->arena, object.data, object.size), object.size};
+}
+
+static Global *defined_global(const Link *link, const char *name) {
+    Global *global = find_global(link, name);
+    return global && global->kind > GLOBAL_IMPORTED ? global : NULL;
+}
+
+static Place place_of(Link *link, const Global *label) {
+    return place_of_symbol(link, label->definer, label->index);
+}
+
+// The global of that name, or else the only private label.
+static Global *find_start(Link *link, const char *name) {
+    Global *global = defined_global(link, name);
+    const Globals labels = global ? (Globals){0} : private_labels(link, name);
+    if (labels.count > 1) {
+        diag_report(link->diag, SEVERITY_ERROR, place_of(link, labels.items[1]),
+                    "%u files each have a private '%s', so it is not clear where to start",
+                    labels.count, name);
+        diag_help(link->diag, "add '.globl %s' to the file where the program starts", name);
+        diag_report(link->diag, SEVERITY_NOTE, place_of(link, labels.items[0]),
+                    "the first is here");
+    }
+    return labels.count ? labels.items[0] : global;
+}
+
+static bool objects_have(Link *link, const char *name) {
+    return defined_global(link, name) || private_labels(link, name).count != 0;
+}
+
+// No instruction refers to the entry point, but it may still have to come out of an archive.
+void require_entry(Link *link) {
+    vec_each (name, &link->options->required) {
+        require_symbol(link, *name);
+    }
+    if (link->options->shared) {
+        return;
+    }
+    const char *entry = link->options->entry ? link->options->entry : ENTRY_NAME;
+    if (is_offered(link, entry) && !objects_have(link, entry)) {
+        require_symbol(link, entry);
+    } else if (!link->options->entry && is_offered(link, MAIN_NAME) &&
+               !objects_have(link, ENTRY_NAME) && !objects_have(link, MAIN_NAME)) {
+        require_symbol(link, MAIN_NAME);
+    }
+}
+
+static Piece *first_text(const Input *input) {
+    for (uint32_t i = 1; i < input->object->section_count; i++) {
+        if (input->pieces[i].section->size && is_user_text(input->pieces[i].section)) {
+            return &input->pieces[i];
+        }
+    }
+    return NULL;
+}
+
+static bool opens_with_label(const Piece *piece) {
+    const SymbolTable *table = &piece->input->object->symbols;
+    for (uint32_t i = 1; i < table->count; i++) {
+        const Elf32_Sym *symbol = &table->items[i];
+        if (symbol->st_value == 0 && symbol_is_label(symbol) &&
+            piece_of(piece->input, symbol) == piece) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_is_code(Link *link, const Global *start) {
+    if (start->definer && (!start->piece || !is_code(start->piece->section->flags))) {
+        diag_report(link->diag, SEVERITY_ERROR, place_of(link, start),
+                    "the program cannot start at '%s', which is not in the text", start->name);
+        diag_help(link->diag, "put '.text' on a line before it");
+    }
+}
+
+// MARS starts at the first instruction, and programs written for it may count on that.
+static Global *choose_main(Link *link) {
+    Global *main = find_start(link, MAIN_NAME);
+    Piece *opening = NULL;
+    if (main) {
+        check_is_code(link, main);
+        const bool compiled = main->definer->object->compiled;
+        link->marks |= compiled ? MARK_ALIGNED_STACK : 0;
+        opening = compiled ? NULL : first_text(main->definer);
+        if (!opening || opens_with_label(opening)) {
+            return main;
+        }
+    }
+    for (uint32_t i = 0; !opening && i < link->inputs.count; i++) {
+        opening = first_text(link->inputs.items[i]);
+    }
+    return opening ? new_alias(link, "(first instruction)", opening, 0) : NULL;
+}
+
+static uint32_t symbol_index(const Input *input, const Global *global) {
+    uint32_t index = input->object->symbols.count - 1;
+    while (index > 0 && input->globals[index] != global) {
+        index--;
+    }
+    return index;
+}
+
+// Starting at the first instruction instead would hide the mistake.
+static void report_missing_main(Link *link, const Global *main, Input *declarer) {
+    diag_report(link->diag, SEVERITY_ERROR,
+                place_of_symbol(link, declarer, symbol_index(declarer, main)),
+                "undefined symbol 'main': it is declared global, but no file defines it");
+    diag_help(link->diag, "put the label 'main:' before the first instruction to run");
+    suggest_definition(link, MAIN_NAME, declarer);
+}
+
+static void check_main_exists(Link *link) {
+    const Global *main = find_global(link, MAIN_NAME);
+    for (uint32_t i = 0; main && main->kind == GLOBAL_UNDEFINED && i < link->inputs.count; i++) {
+        if (link->inputs.items[i] == main->first_user) {
+            report_missing_main(link, main, link->inputs.items[i]);
+            return;
+        }
+    }
+    if (!link->main) {
+        diag_error(link->diag, "there is nothing to run: no file has a 'main' or any instruction");
+    } else if (link->main->index == 0 && link->main->definer->object->compiled) {
+        diag_error(link->diag, "undefined symbol 'main': %s is compiled code, and has none",
+                   input_name(link->main->definer));
+        suggest_definition(link, MAIN_NAME, NULL);
+    }
+}
+
+static void add_startup_routine(Link *link) {
+    Global *imported = find_global(link, MAIN_NAME);
+    link->main = imported && imported->kind == GLOBAL_IMPORTED ? imported : choose_main(link);
+    check_main_exists(link);
+    Input *startup =
+        link->main ? add_object(link, "crt0.o", startup_object(link), UINT32_MAX) : NULL;
+    if (startup) {
+        startup->globals[symbol_index(startup, find_global(link, MAIN_NAME))] = link->main;
+        link->startup = startup;
+        link->entry = find_global(link, ENTRY_NAME);
+        link->marks |= MARK_CLASSROOM;
+    }
+}
+
+static void use_given_entry(Link *link, const char *name) {
+    link->entry = find_start(link, name);
+    char *end = NULL;
+    const uint64_t address = strtoull(name, &end, 0);
+    if (link->entry) {
+        check_is_code(link, link->entry);
+    } else if (isdigit((unsigned char)name[0]) && !*end && address <= UINT32_MAX) {
+        link->entry = new_alias(link, name, NULL, (uint32_t)address);
+    } else {
+        diag_error(link->diag, "undefined symbol '%s', given as the entry point with -e", name);
+        suggest_definition(link, name, NULL);
+    }
+}
+
+// A private __start gives way to a global main in another file, such as a grader's.
+static bool has_own_start(Link *link) {
+    if (defined_global(link, ENTRY_NAME)) {
+        return true;
+    }
+    const Globals labels = private_labels(link, ENTRY_NAME);
+    const Global *main = defined_global(link, MAIN_NAME);
+    return labels.count && (!main || main->definer == labels.items[0]->definer);
+}
+
+void choose_entry(Link *link) {
+    if (link->options->entry) {
+        use_given_entry(link, link->options->entry);
+    } else if (link->options->shared) {
+        return;
+    } else if (has_own_start(link)) {
+        use_given_entry(link, ENTRY_NAME);
+    } else {
+        add_startup_routine(link);
+    }
+}
+
+// Our start-up routine and mrun's loader do none of what the C library does before main.
+void check_classroom_program(Link *link) {
+    if (!link->startup && !link->options->shared) {
+        return;
+    }
+    vec_each (each, &link->groups) {
+        const Group *group = *each;
+        const bool constructs =
+            ends_with(group->name, "init_array") || same_text(group->name, ".fini_array");
+        vec_each (piece, &group->pieces) {
+            if ((constructs || (group->flags & SHF_TLS)) && (*piece)->section->size) {
+                diag_error(link->diag, "%s has %s (%s), which %s", input_name((*piece)->input),
+                           constructs ? "constructors or destructors" : "thread-local data",
+                           group->name,
+                           link->startup ? "only the C library's start-up code can set up"
+                                         : "a shared library cannot have");
+                diag_help(link->diag, "link it into a program with 'mipsel-linux-gnu-gcc -static'");
+                break;
+            }
+        }
+    }
+}

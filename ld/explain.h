@@ -1,0 +1,18 @@
+// A link, told back to the student. All three forms are printed from the link's own records, so
+// the first and last need LinkOptions.keeps_records.
+#pragma once
+
+#include "ld/link.h"
+
+// If `only` has any names, the explanation is narrowed to those symbols. This reports any of them
+// that is not in the link.
+bool explain_knows(Link *link, const Strings *only);
+
+// Placement, resolution and relocation, in words.
+Bytes explain_text(Link *link, const Strings *only);
+
+// The same as a web page that needs no other file.
+Bytes explain_page(Link *link, const Strings *only, const char *program_name);
+
+// Every section and symbol, by address.
+Bytes explain_map(Link *link);

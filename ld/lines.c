@@ -1,0 +1,141 @@
+// From a place in an object file to its source line and label.
+//
+// An object's line table has holes where the addresses go, like the rest of it. When we are first
+// asked about an object, we link it by itself: its sections end to end, and only the line table
+// patched. So the answers do not depend on the real link, which may have failed, have been
+// stripped, or have text and data at the same addresses.
+#include "ld/state.h"
+
+#include "common/file.h"
+
+enum { GAP = 16 }; // so that a label at the end of one section is not at the start of the next
+
+struct InputLines {
+    Object object; // as if linked
+    DebugInfo info;
+};
+
+static void place_alone(Arena *arena, Object *object) {
+    object->sections = arena_copy(arena, object->sections, object->section_count * sizeof(Section));
+    uint32_t address = GAP;
+    for (uint32_t i = 1; i < object->section_count; i++) {
+        Section *section = &object->sections[i];
+        section->address = section->flags & SHF_ALLOC ? address : 0;
+        address += section->address ? (uint32_t)align_up(section->size, GAP) + GAP : 0;
+    }
+    Elf32_Sym *symbols =
+        arena_copy(arena, object->symbols.items, object->symbols.count * sizeof *symbols);
+    for (uint32_t i = 1; i < object->symbols.count; i++) {
+        if (symbols[i].st_shndx < SHN_LORESERVE) {
+            symbols[i].st_value += object->sections[symbols[i].st_shndx].address;
+        }
+    }
+    object->symbols.items = symbols;
+}
+
+static const uint8_t *patched_alone(Arena *arena, const Object *object, const Section *section) {
+    uint8_t *bytes = arena_copy(arena, section->bytes, section->size);
+    for (const Elf32_Rel *record = section->relocs;
+         record && record < section->relocs + section->reloc_count; record++) {
+        const uint32_t symbol = ELF32_R_SYM(record->r_info);
+        if (ELF32_R_TYPE(record->r_info) == R_MIPS_32 && symbol < object->symbols.count &&
+            (uint64_t)record->r_offset + 4 <= section->size) {
+            uint8_t *word = bytes + record->r_offset;
+            write_u32(word,
+                      object->symbols.items[symbol].st_value + read_u32(word, object->big_endian),
+                      object->big_endian);
+        }
+    }
+    return bytes;
+}
+
+static Bytes debug_file(Link *link, const Object *object) {
+    ElfFile file = {.arena = link->arena, .type = ET_EXEC, .big_endian = object->big_endian};
+    for (uint32_t i = 1; i < object->section_count; i++) {
+        const Section *section = &object->sections[i];
+        if (section->bytes && starts_with(section->name, ".debug_")) {
+            elf_add_section(&file, section->name,
+                            (Elf32_Shdr){.sh_type = SHT_PROGBITS, .sh_size = section->size},
+                            patched_alone(link->arena, object, section));
+        }
+    }
+    // Without it, messages name the object file in place of the line.
+    Diag quiet = diag_new(link->arena, "");
+    Bytes bytes = {0};
+    if (file.sections.count) {
+        file_create_in_memory(&quiet, elf_write, &file, &bytes);
+    }
+    return bytes;
+}
+
+static struct InputLines *lines_of(Link *link, Input *input) {
+    if (!input->lines) {
+        struct InputLines *lines = input->lines = arena_new(link->arena, struct InputLines);
+        lines->object = *input->object;
+        place_alone(link->arena, &lines->object);
+        lines->object.file = debug_file(link, &lines->object);
+        lines->info.diag = link->diag;
+        debuginfo_add(&lines->info, &lines->object, 0);
+    }
+    return input->lines;
+}
+
+static uint32_t address_alone(Link *link, const Piece *piece, uint32_t offset) {
+    const Object *object = &lines_of(link, piece->input)->object;
+    return object->sections[piece - piece->input->pieces].address + offset;
+}
+
+// The start-up routine's source is not on the user's computer, and must not be taken for theirs.
+static bool has_source(const Link *link, const Input *input) {
+    return input != link->startup;
+}
+
+Place place_in_piece(Link *link, const Piece *piece, uint32_t offset) {
+    const bool may_have_line = !piece->common && has_source(link, piece->input);
+    const Place place = may_have_line ? debuginfo_place(&lines_of(link, piece->input)->info,
+                                                        address_alone(link, piece, offset))
+                                      : (Place){0};
+    return place.file ? place : (Place){.file = input_name(piece->input)};
+}
+
+Place place_of_symbol(Link *link, Input *input, uint32_t index) {
+    if (!input->pieces || !has_source(link, input)) {
+        return (Place){.file = input_name(input)};
+    }
+    const Place place = object_symbol_place(link->diag, input->object, index);
+    const Elf32_Sym *symbol = &input->object->symbols.items[index];
+    const Piece *piece = piece_of(input, symbol);
+    return place.line || !piece ? place : place_in_piece(link, piece, symbol->st_value);
+}
+
+NamedPlace name_in_piece(Link *link, const Piece *piece, uint32_t offset) {
+    if (piece->common) {
+        return (NamedPlace){piece->common->name, offset};
+    }
+    const uint32_t start = address_alone(link, piece, 0);
+    const Label *label = offset <= piece->section->size
+                             ? debuginfo_label_before(&piece->input->lines->info, start + offset)
+                             : NULL;
+    return label && label->address >= start
+               ? (NamedPlace){label->name, start + offset - label->address}
+               : (NamedPlace){piece->section->name, offset};
+}
+
+// An assembler writes a private label as its section plus an addend. We give it its name back.
+NamedPlace target_of(Link *link, const Patch *patch) {
+    const SymbolTable *table = &patch->piece->input->object->symbols;
+    const Elf32_Sym *symbol = &table->items[patch->symbol];
+    const Piece *home = piece_of(patch->piece->input, symbol);
+    const uint32_t destination = patch_destination(patch);
+    if (patch->global || symbol_is_label(symbol)) {
+        return (NamedPlace){patch->global ? patch->global->name : symbol_name(table, patch->symbol),
+                            patch->result.in.A + (destination - patch->target)};
+    }
+    return home ? name_in_piece(link, home, destination - home->address)
+                : (NamedPlace){"0", destination};
+}
+
+const char *named_place_text(Link *link, NamedPlace place) {
+    return place.offset ? arena_printf(link->arena, "%s%+d", place.name, (int32_t)place.offset)
+                        : place.name;
+}

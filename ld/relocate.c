@@ -1,0 +1,233 @@
+// Relocation: copies each piece into its output section and fills its holes. The arithmetic is
+// common/reloc.h's. This file finds the numbers that go into it, and decides what is left for the
+// loader.
+#include "ld/state.h"
+
+#include "common/memmap.h"
+
+typedef struct {
+    Link *link;
+    const RelocDef *defs[256];
+    const Piece *piece;
+    const Object *object;
+    Words partners;  // for each record of the piece, the next R_MIPS_LO16 of its symbol, or 0
+    Words next_lows; // scratch, by symbol; all zero between pieces
+} Relocator;
+
+static bool damaged(const Relocator *relocator, const char *how) {
+    return diag_error(relocator->link->diag, "%s is damaged: a relocation of %s %s",
+                      relocator->object->name, relocator->piece->section->name, how);
+}
+
+static bool check_record(const Relocator *relocator, const Elf32_Rel *record) {
+    const Section *section = relocator->piece->section;
+    const uint32_t type = ELF32_R_TYPE(record->r_info);
+    if (ELF32_R_SYM(record->r_info) >= relocator->object->symbols.count) {
+        return damaged(relocator, "names a symbol that does not exist");
+    }
+    if (type == R_MIPS_NONE || type == R_MIPS_JALR) {
+        return true; // only a hint
+    }
+    if (!relocator->defs[type]) {
+        diag_report(relocator->link->diag, SEVERITY_ERROR,
+                    place_in_piece(relocator->link, relocator->piece, record->r_offset),
+                    "relocation type %u is not supported", type);
+        return false;
+    }
+    return (section->bytes && (uint64_t)record->r_offset + 4 <= section->size) ||
+           damaged(relocator, "lies outside it");
+}
+
+// The addend of a %hi is split between its own word and the next %lo of the same symbol. One pass
+// backwards finds them all, however far apart they are.
+static bool check_and_pair(Relocator *relocator) {
+    const Section *section = relocator->piece->section;
+    vec_reserve(relocator->link->arena, &relocator->partners, section->reloc_count);
+    uint32_t *next_low = relocator->next_lows.items;
+    uint32_t unchecked = section->reloc_count;
+    for (; unchecked > 0 && check_record(relocator, &section->relocs[unchecked - 1]); unchecked--) {
+        const uint32_t info = section->relocs[unchecked - 1].r_info;
+        relocator->partners.items[unchecked - 1] = next_low[ELF32_R_SYM(info)];
+        if (ELF32_R_TYPE(info) == R_MIPS_LO16) {
+            next_low[ELF32_R_SYM(info)] = unchecked - 1;
+        }
+    }
+    for (uint32_t i = unchecked; i < section->reloc_count; i++) {
+        next_low[ELF32_R_SYM(section->relocs[i].r_info)] = 0;
+    }
+    return unchecked == 0;
+}
+
+static uint32_t original_word(const Relocator *relocator, uint32_t record) {
+    const Section *section = relocator->piece->section;
+    return read_u32(section->bytes + section->relocs[record].r_offset, relocator->link->big_endian);
+}
+
+static uint32_t addend_of(const Relocator *relocator, uint32_t record, const RelocDef *def,
+                          bool private_symbol) {
+    uint32_t addend = reloc_addend(def, original_word(relocator, record), private_symbol);
+    const uint32_t partner = relocator->partners.items[record];
+    if (partner && reloc_needs_partner(def->type, private_symbol)) {
+        addend += sign_extend(original_word(relocator, partner), 16);
+    }
+    return def->base == BASE_GP && private_symbol ? addend + relocator->object->gp0 : addend;
+}
+
+static uint32_t slot_value(const RelocDef *def, const RelocInputs *in, bool private_symbol) {
+    switch (def->got) {
+    case GOT_TLS_OFFSET: return reloc_value(BASE_TP, in);
+    case GOT_TLS_VARIABLE: return reloc_value(BASE_DTP, in);
+    case GOT_TLS_MODULE: return 0;
+    default: break;
+    }
+    // Private labels in the same 64 KiB share a slot, and a %lo adds the rest.
+    const uint32_t address = in->S + in->A;
+    return reloc_needs_partner(def->type, private_symbol) ? high_half(address) << 16 : address;
+}
+
+// Position-independent code reaches its target by way of the GOT, and is reached through a stub.
+static void redirect(Link *link, Patch *patch, const RelocDef *def, RelocInputs *in) {
+    Global *global = patch->global;
+    if (def->base == BASE_GOT) {
+        patch->slot_value = slot_value(def, in, !global);
+        in->G = got_slot(link, def->got, patch->slot_value);
+    } else if (global && global == link->gp_disp) {
+        in->S = GP_VALUE - in->P + (def->type == R_MIPS_LO16 ? 4 : 0);
+    } else if (global && global->is_pic_code && def->type == R_MIPS_26 && in->A == 0 &&
+               global->definer != patch->piece->input && !link->options->shared) {
+        patch->uses_stub = true;
+        in->S = stub_for(link, global);
+    }
+}
+
+static bool is_for_thread_data(const RelocDef *def) {
+    return def->base == BASE_TP || def->base == BASE_DTP || def->got >= GOT_TLS_OFFSET;
+}
+
+static bool loader_can_patch(uint32_t type) {
+    return type == R_MIPS_32 || type == R_MIPS_26 || type == R_MIPS_HI16 || type == R_MIPS_LO16;
+}
+
+// Only the loader knows where a shared library will be. A branch within one is right wherever it
+// is.
+static PatchOutcome load_time_outcome(const Link *link, const Patch *patch, const Piece *home) {
+    const RelocDef *def = patch->result.def;
+    const Global *global = patch->global;
+    const bool target_moves = home || (global && global->kind == GLOBAL_PROVIDED);
+    if (global && same_text(global->name, "_gp_disp")) {
+        return PATCH_NEEDS_GP;
+    }
+    if (def->base != BASE_ABSOLUTE && def->base != BASE_PC) {
+        return link->options->shared ? PATCH_NEEDS_GP : PATCH_TOO_LATE;
+    }
+    if (!is_outside(link, global) && target_moves == (def->base == BASE_PC)) {
+        return PATCH_DONE;
+    }
+    return loader_can_patch(def->type) ? PATCH_FOR_LOADER : PATCH_TOO_LATE;
+}
+
+static PatchOutcome outcome_of(const Link *link, const Patch *patch, const Piece *home) {
+    const Global *global = patch->global;
+    const bool undefined = global && global->kind == GLOBAL_UNDEFINED;
+    if (undefined && global->is_needed &&
+        (!link->options->shared || link->options->refuses_undefined)) {
+        return PATCH_UNDEFINED;
+    }
+    if (home && (!home->output || home->output->area == AREA_DEBUG)) {
+        return PATCH_NOT_LOADED;
+    }
+    if (global && home && global->is_thread_local != is_for_thread_data(patch->result.def)) {
+        return PATCH_THREAD_MISMATCH;
+    }
+    const PatchOutcome outcome = link->options->shared || is_outside(link, global)
+                                     ? load_time_outcome(link, patch, home)
+                                     : PATCH_DONE;
+    // Code tests an undefined weak symbol before it calls it.
+    const bool fits =
+        patch->result.verdict == RELOC_OK || (undefined && patch->result.def->type == R_MIPS_26);
+    return outcome == PATCH_DONE && !fits ? PATCH_DOES_NOT_FIT : outcome;
+}
+
+static void conclude(Link *link, const Patch *patch) {
+    if (patch->outcome == PATCH_FOR_LOADER) {
+        vec_add(link->arena, &link->loader_patches, *patch);
+    } else if (patch->outcome != PATCH_DONE) {
+        report_patch(link, patch);
+    }
+    if (link->options->keeps_records) {
+        vec_add(link->arena, &link->patches, *patch);
+    }
+}
+
+// Returns the patched word.
+static uint32_t relocate(const Relocator *relocator, uint32_t record, const RelocDef *def) {
+    Link *link = relocator->link;
+    const Piece *piece = relocator->piece;
+    const uint32_t index = ELF32_R_SYM(piece->section->relocs[record].r_info);
+    const Elf32_Sym *symbol = &relocator->object->symbols.items[index];
+    Global *global = piece->input->globals[index];
+    const Piece *home = global ? global->piece : piece_of(piece->input, symbol);
+    const uint32_t word = original_word(relocator, record);
+    Patch patch = {.piece = piece,
+                   .offset = piece->section->relocs[record].r_offset,
+                   .symbol = index,
+                   .global = global};
+    RelocInputs in = {.S = global ? global->address : (home ? home->address : 0) + symbol->st_value,
+                      .A = addend_of(relocator, record, def, !global),
+                      .P = piece->address + patch.offset,
+                      .GP = GP_VALUE,
+                      .T = link->tls_start};
+    if (piece->output->area == AREA_DEBUG) {
+        return reloc_apply(def, in, word).after;
+    }
+    patch.target = in.S + in.A;
+    redirect(link, &patch, def, &in);
+    patch.result = reloc_apply(def, in, word);
+    patch.outcome = outcome_of(link, &patch, home);
+    if (UNLIKELY(patch.outcome != PATCH_DONE || link->options->keeps_records)) {
+        conclude(link, &patch);
+    }
+    return patch.result.after;
+}
+
+static void relocate_piece(Relocator *relocator, const Piece *piece) {
+    const Section *section = piece->section;
+    relocator->piece = piece;
+    relocator->object = piece->input->object;
+    if (!check_and_pair(relocator) || !section->bytes) {
+        return;
+    }
+    uint8_t *bytes = piece->output->bytes + (piece->address - piece->output->address);
+    memcpy(bytes, section->bytes, section->size);
+    for (uint32_t i = 0; i < section->reloc_count; i++) {
+        const RelocDef *def = relocator->defs[ELF32_R_TYPE(section->relocs[i].r_info)];
+        if (def) {
+            write_u32(bytes + section->relocs[i].r_offset, relocate(relocator, i, def),
+                      relocator->link->big_endian);
+        }
+    }
+}
+
+void relocate_all(Link *link) {
+    Relocator relocator = {.link = link};
+    for (uint32_t type = 0; type < COUNT_OF(relocator.defs); type++) {
+        relocator.defs[type] = reloc_by_type(type);
+    }
+    uint64_t most_symbols = 0;
+    vec_each (input, &link->inputs) {
+        most_symbols = max_u64(most_symbols, (*input)->object->symbols.count);
+    }
+    relocator.next_lows.items = arena_array(link->arena, uint32_t, most_symbols);
+    vec_each (output, &link->outputs) {
+        if ((*output)->type != SHT_NOBITS) {
+            (*output)->bytes = arena_alloc(link->arena, (*output)->size);
+        }
+    }
+    vec_each (input, &link->inputs) {
+        for (uint32_t i = 1; i < (*input)->object->section_count; i++) {
+            if ((*input)->pieces[i].output) {
+                relocate_piece(&relocator, &(*input)->pieces[i]);
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+// The sentences of the explanations. Every number in them comes from a record of the link itself.
+#include "ld/story.h"
+
+#include "common/disasm.h"
+
+const char *word_in_words(Link *link, const Piece *piece, uint32_t word, uint32_t address) {
+    return is_code(piece->section->flags)
+               ? arena_printf(link->arena, "%s", disassemble(word, address).text)
+               : arena_printf(link->arena, ".word 0x%08x", word);
+}
+
+static const char *patched_word(Link *link, const Patch *patch, uint32_t word, uint32_t address) {
+    return patch->result.def->part == PART_WORD ? arena_printf(link->arena, ".word 0x%08x", word)
+                                                : word_in_words(link, patch->piece, word, address);
+}
+
+static const char *got_note(Link *link, const Patch *patch, const char *target) {
+    const RelocDef *def = patch->result.def;
+    const char *meaning = def->got == GOT_TLS_OFFSET     ? "the offset from the thread pointer of"
+                          : def->got == GOT_TLS_VARIABLE ? "the offset in the thread's data of"
+                          : def->got == GOT_TLS_MODULE   ? "the start of the thread's data, for"
+                          : patch->slot_value == patch->target
+                              ? "the address of"
+                              : "the multiple of 64 KiB nearest to";
+    const bool pair = def->got == GOT_TLS_VARIABLE || def->got == GOT_TLS_MODULE;
+    return arena_printf(link->arena, "G is the GOT slot at 0x%08x, which holds %s0x%08x: %s %s",
+                        patch->result.in.G, pair ? "the module's number, 1, and then " : "",
+                        patch->slot_value, meaning, target);
+}
+
+// Says so where S is not simply the address of the name in the source.
+static const char *symbol_note(Link *link, const Patch *patch, const PatchWords *words) {
+    const RelocResult *result = &patch->result;
+    if (result->def->base == BASE_GOT) {
+        return got_note(link, patch, words->target);
+    }
+    if (patch->uses_stub) {
+        return arena_printf(
+            link->arena,
+            "%s (0x%08x) is position-independent and needs its own address in $t9, so "
+            "S is a stub that sets $t9 and jumps there",
+            words->target, patch->target);
+    }
+    if (patch->global && patch->global == link->gp_disp) {
+        return "_gp_disp is no address: S is the distance from the lui to $gp, and the code adds "
+               "its own address to that";
+    }
+    if (result->def->part == PART_BRANCH) {
+        return "a branch counts from the word after it, so A includes -4";
+    }
+    return NULL;
+}
+
+static void add_note(Link *link, PatchWords *words, const char *note) {
+    if (note) {
+        vec_add(link->arena, &words->notes, note);
+    }
+}
+
+static const char *record_symbol(const Patch *patch) {
+    const Input *input = patch->piece->input;
+    const Elf32_Sym *symbol = &input->object->symbols.items[patch->symbol];
+    const Piece *home = piece_of(input, symbol);
+    return home && !symbol_is_label(symbol) ? home->section->name
+                                            : symbol_name(&input->object->symbols, patch->symbol);
+}
+
+PatchWords patch_in_words(Link *link, const Patch *patch) {
+    Arena *arena = link->arena;
+    const RelocResult *result = &patch->result;
+    PatchWords words = {.place = place_in_piece(link, patch->piece, patch->offset),
+                        .target = named_place_text(link, target_of(link, patch)),
+                        .record = record_symbol(patch),
+                        .formula = reloc_formula(arena, result->def),
+                        .before = patched_word(link, patch, result->before, patch->offset),
+                        .problem = patch_problem(link, patch)};
+    words.source = words.place.text.start ? text_printable(arena, text_trim(words.place.text)) : "";
+    if (patch->outcome == PATCH_DONE || patch->outcome == PATCH_DOES_NOT_FIT) {
+        words.arithmetic = reloc_arithmetic(arena, result);
+        add_note(link, &words, symbol_note(link, patch, &words));
+        add_note(link, &words, reloc_carry_note(arena, result));
+    }
+    if (patch->outcome == PATCH_DONE) {
+        words.after = patched_word(link, patch, result->after, result->in.P);
+    } else if (patch->outcome == PATCH_FOR_LOADER) {
+        add_note(link, &words,
+                 "S is known only at load time, so the record goes into .rela.dyn "
+                 "and mrun's loader fills this hole");
+    }
+    return words;
+}
+
+const char *reason_for_member(Link *link, const Input *member) {
+    const Global *global = member->pulled_for;
+    return global->first_user
+               ? arena_printf(link->arena, "it defines %s, which %s uses", global->name,
+                              input_name(global->first_user))
+               : arena_printf(link->arena, "it defines %s, which the link itself needs",
+                              global->name);
+}
+
+const char *entry_in_words(Link *link) {
+    if (link->startup) {
+        return arena_printf(
+            link->arena,
+            "No input defines __start, so the start-up routine crt0.o is added. The "
+            "program starts there, at 0x%08x, and it calls %s.",
+            link->entry->address, link->main->index ? link->main->name : "the first instruction");
+    }
+    return link->entry ? arena_printf(link->arena, "The program starts at %s, 0x%08x.",
+                                      link->entry->name, link->entry->address)
+                       : NULL;
+}
+
+const char *purpose_of(const OutputSection *section) {
+    return same_text(section->name, ".got")     ? "addresses that position-independent code loads"
+           : same_text(section->name, ".stubs") ? "ways into position-independent functions"
+                                                : "a table for the loader";
+}
+
+void add_line(Arena *arena, Buffer *text, const char *format, ...) {
+    const uint32_t start = text->count;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(arena, text, format, arguments);
+    va_end(arguments);
+    for (uint8_t *at = text->items + start; at < text->items + text->count; at++) {
+        *at = *at < ' ' || *at == 0x7f ? '?' : *at;
+    }
+    vec_add(arena, text, '\n');
+}
