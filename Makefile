@@ -50,5 +50,5 @@ demo:
 clean:
 	rm -rf $(BUILD)
 
--include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk tests/bench/rules.mk docs/install/rules.mk
+-include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk tests/bench/rules.mk tests/fuzz/rules.mk docs/install/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

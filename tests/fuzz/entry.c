@@ -1,0 +1,24 @@
+// libFuzzer's way in.
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+// The link puts this in place of nanosleep, so that a program cannot keep the fuzzer waiting.
+int skip_sleep(void) __asm__("__wrap_nanosleep");
+int skip_sleep(void) {
+    return 0;
+}
+
+uint8_t fuzz_take_choice(Bytes *input) {
+    return input->size ? input->data[--input->size] : 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Arena arena = {0};
+    const Access nothing = {0};
+    Diag diag = {.arena = &arena, .tool = "fuzz", .readable = &nothing};
+    // A copy, because the tools own what they read, and libelf may write to it.
+    fuzz_one(&diag, (Bytes){memcpy(arena_alloc(&arena, size), data, size), size});
+    arena_free(&arena);
+    return 0;
+}

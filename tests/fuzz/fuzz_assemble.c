@@ -1,0 +1,25 @@
+// Any text is either refused with a message, or becomes an object that can be read back.
+#include "asm/assemble.h"
+#include "common/file.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <assert.h>
+
+void fuzz_one(Diag *diag, Bytes input) {
+    const uint8_t choice = fuzz_take_choice(&input);
+    AsmOptions options = ASM_DEFAULTS;
+    options.delay_slots = bit_field(choice, 0, 2);
+    options.big_endian = bit_field(choice, 2, 1);
+    options.architecture = bit_field(choice, 3, 1) ? MIPS1 : R2;
+    options.listing = bit_field(choice, 4, 1) ? LISTING_WITH_FIELDS : LISTING_NONE;
+
+    Assembly assembly = {0};
+    Bytes file;
+    if (!assemble(diag, &options, "fuzz.s", input, &assembly) ||
+        !file_create_in_memory(diag, elf_write, &assembly.object, &file)) {
+        assert(diag->state.errors);
+        return;
+    }
+    const Object *object = object_read(diag, "fuzz.o", file);
+    assert(object);
+}

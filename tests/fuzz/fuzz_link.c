@@ -1,0 +1,41 @@
+// Any objects, archives and libraries are either refused with a message, or linked into a file that
+// can be read back. The input is the files, with a separator between them.
+#include "common/file.h"
+#include "ld/link.h"
+#include "tests/fuzz/fuzz.h"
+
+#include <assert.h>
+
+static const char separator[] = "<next file>";
+
+static void add_inputs(Arena *arena, LinkOptions *options, Bytes rest) {
+    while (rest.size) {
+        const uint8_t *end = memmem(rest.data, rest.size, separator, strlen(separator));
+        const size_t size = end ? (size_t)(end - rest.data) : rest.size;
+        const LinkInput input = {.name = "fuzz.o",
+                                 .contents = {arena_copy(arena, rest.data, size), size}};
+        vec_add(arena, &options->inputs, input);
+        const size_t used = end ? size + strlen(separator) : size;
+        rest = (Bytes){rest.data + used, rest.size - used};
+    }
+}
+
+void fuzz_one(Diag *diag, Bytes input) {
+    const uint8_t choice = fuzz_take_choice(&input);
+    LinkOptions options = {.shared = bit_field(choice, 0, 1),
+                           .keeps_records = bit_field(choice, 1, 1),
+                           .strips_symbols = bit_field(choice, 2, 1)};
+    add_inputs(diag->arena, &options, input);
+    if (options.inputs.count == 0) {
+        return;
+    }
+    LinkResult result = {0};
+    Bytes file;
+    if (!link_program(diag, &options, &result) ||
+        !file_create_in_memory(diag, elf_write, &result.file, &file)) {
+        assert(diag->state.errors);
+        return;
+    }
+    const Object *program = object_read(diag, "fuzz", file);
+    assert(program);
+}

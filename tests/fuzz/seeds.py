@@ -1,0 +1,44 @@
+"""Makes each target's first inputs from the cases: python3 -m tests.fuzz.seeds FOLDER"""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.case import find_cases
+from tests.harness import BIN
+
+SEPARATOR = b"<next file>"
+
+
+def made(folder, output, *command):
+    """What the command wrote, or nothing if it failed, as it does for the cases that are mistakes."""
+    done = subprocess.run(command, cwd=folder, stderr=subprocess.DEVNULL)
+    return (folder / output).read_bytes() if done.returncode == 0 else b""
+
+
+def seeds_from(case, folder, order):
+    yield "assemble", case.file(case.sources[0]).read_bytes() + b"\3"
+    names = [f"{source}.o" for source in case.sources]
+    objects = [made(folder, name, BIN / "mas", order, source, "-o", name) for source, name in zip(case.sources, names)]
+    if not all(objects):
+        return
+    yield "link", SEPARATOR.join(objects) + b"\2"
+    if names[1:]:
+        for output, *command in (("x.a", "ar", "rcs"), ("x.so", BIN / "mld", "-shared", "-o")):
+            yield "link", objects[0] + SEPARATOR + made(folder, output, *command, output, *names[1:]) + b"\2"
+    yield "run", made(folder, "program", BIN / "mld", *names, "-o", "program")
+
+
+def main():
+    corpus = Path(sys.argv[1])
+    for index, case in enumerate(find_cases()):
+        with tempfile.TemporaryDirectory() as folder:
+            case.copy_to(folder)
+            for number, (target, seed) in enumerate(seeds_from(case, Path(folder), "-EL" if index % 5 else "-EB")):
+                (corpus / target).mkdir(parents=True, exist_ok=True)
+                (corpus / target / f"seed-{index}-{number}").write_bytes(seed)
+
+
+if __name__ == "__main__":
+    main()
