@@ -107,6 +107,23 @@ static uint32_t levels_to_show(Machine *machine, uint32_t pc) {
     return count + 1;
 }
 
+// The forgotten calls lay just inside `level`. A run that repeats on both sides takes them in.
+static void add_forgotten(Machine *machine, Lines *lines, uint32_t level) {
+    const uint64_t forgotten = machine->calls.forgotten;
+    uint32_t at = 0;
+    while (at < lines->count && lines->items[at].level <= level) {
+        at++;
+    }
+    Line *before = at ? &lines->items[at - 1] : NULL;
+    if (before && before->period && before->level + before->folded > level + 1) {
+        before->folded += forgotten;
+        return;
+    }
+    vec_add(machine->diag->arena, lines, (Line){0});
+    memmove(lines->items + at + 1, lines->items + at, (lines->count - 1 - at) * sizeof(Line));
+    lines->items[at] = (Line){.folded = forgotten};
+}
+
 static void drop_middle(Lines *lines) {
     if (lines->count > FIRST_LINES + LAST_LINES + 1) {
         Line *gap = &lines->items[FIRST_LINES];
@@ -132,13 +149,10 @@ Strings backtrace_lines(Machine *machine, uint32_t pc) {
     const uint32_t first =
         end > 1 && !op_at(machine, calls->top->callee) && pc_at_level(machine, pc, 1) == pc;
     Lines lines = {0};
-    const bool has_gap = calls->forgotten && count > OUTERMOST_FRAMES;
-    const uint32_t gap = has_gap ? (uint32_t)min_u64(count - OUTERMOST_FRAMES, end) : first;
-    fold(machine, pc, first, gap, &lines);
-    if (has_gap) {
-        vec_add(arena, &lines, (Line){.folded = calls->forgotten});
+    fold(machine, pc, first, end, &lines);
+    if (calls->forgotten && count > OUTERMOST_FRAMES) {
+        add_forgotten(machine, &lines, count - OUTERMOST_FRAMES);
     }
-    fold(machine, pc, gap, end, &lines);
     drop_middle(&lines);
     Strings texts = {0};
     vec_each (line, &lines) {

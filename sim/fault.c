@@ -40,6 +40,16 @@ static void show_inputs(Machine *machine, const Op *op) {
     }
 }
 
+// For "label" and "label($t0)" the assembler builds the address in $at, which says nothing.
+static void show_address_inputs(Machine *machine, const Op *op) {
+    const Op *before = op->s == REG_AT ? op_at(machine, machine->cpu.pc - 4) : NULL;
+    if (before && before->d == REG_AT && before->id == I_ADDU) {
+        show_register(machine, before->s == REG_AT ? before->t : before->s);
+    } else if (!before || before->d != REG_AT || before->id != I_LUI) {
+        show_inputs(machine, op);
+    }
+}
+
 static void name_nearest_label(Machine *machine, uint32_t address) {
     const Label *before = debuginfo_label_before(machine->debug, address);
     const Labels *labels = debuginfo_labels(machine->debug);
@@ -86,9 +96,8 @@ static bool is_stack_overflow(const Machine *machine, uint32_t address) {
 static void stack_overflow(Machine *machine) {
     const CallStack *calls = &machine->calls;
     const uint64_t depth = call_stack_count(calls) + calls->forgotten;
-    machine_stop(machine, STOP_FAULT,
-                 "stack overflow: its %u bytes are used up, %" PRIu64 " call%s deep",
-                 STACK_TOP - machine->stack_bottom, depth, plural(depth));
+    machine_stop(machine, STOP_FAULT, "stack overflow, %" PRIu64 " call%s deep", depth,
+                 plural(depth));
     show_register(machine, REG_SP);
     machine_stop_help(machine, "look for a recursion that never ends or a push without its pop; "
                                "--stack SIZE gives more room");
@@ -106,13 +115,13 @@ static void bad_access(Machine *machine, const Op *op, uint32_t address, bool st
         machine_stop(machine, STOP_FAULT,
                      "%s cannot %s the unaligned address %s: it must be a multiple of %u",
                      mnemonic(op), verb, fault_address_text(machine, address), alignment);
-        show_inputs(machine, op);
+        show_address_inputs(machine, op);
         machine_stop_help(machine, "multiply an index by %u, and put .align %u before a .space",
                           alignment, alignment / 2);
     } else {
         machine_stop(machine, STOP_FAULT, "%s cannot %s the address %s", mnemonic(op), verb,
                      fault_address_text(machine, address));
-        show_inputs(machine, op);
+        show_address_inputs(machine, op);
         fault_explain_address(machine, address, stores ? PAGE_WRITE : PAGE_READ);
     }
 }
@@ -169,6 +178,21 @@ static void show_guard(Machine *machine, uint32_t pc) {
     }
 }
 
+// The check in mulo follows its multiplication, whose result is still in HI and LO.
+static void show_product(Machine *machine, uint32_t pc) {
+    enum { LONGEST_CHECK = 32 };
+    const uint64_t product = (uint64_t)machine->cpu.regs[REG_HI] << 32 | machine->cpu.regs[REG_LO];
+    for (uint32_t back = 4; back <= LONGEST_CHECK; back += 4) {
+        const Op *op = op_at(machine, pc - back);
+        if (op && (op->primitive == PRIM_MULT || op->primitive == PRIM_MULTU)) {
+            const bool negative = op->primitive == PRIM_MULT && (int64_t)product < 0;
+            machine_stop_help(machine, "the product is %s%" PRIu64, negative ? "-" : "",
+                              negative ? 0 - product : product);
+            return;
+        }
+    }
+}
+
 static void trap(Machine *machine, const Op *op, uint32_t word) {
     const bool is_break = op->primitive == PRIM_BREAK;
     const bool has_code = bit_field(word, 26, 6) == 0;
@@ -186,6 +210,8 @@ static void trap(Machine *machine, const Op *op, uint32_t word) {
         show_inputs(machine, op);
     } else if (code == CODE_DIVIDE_BY_ZERO) {
         show_guard(machine, machine->cpu.pc);
+    } else if (code == CODE_OVERFLOW) {
+        show_product(machine, machine->cpu.pc);
     }
 }
 

@@ -18,6 +18,8 @@ FAULTS = {
     "call_of_nothing": ("li $t0, 64\n jalr $t0", "main.s:2", "0x00000040", "in main at"),
     "unaligned_jump": ("la $t0, main+2\n jr $t0", "main.s:2", "multiple of 4"),
     "overflow": ("li $t0, 0x80000000\n addi $t0, $t0, -1", "main.s:2", "-2147483649", "addiu"),
+    "index": ("li $t3, 1\n lw $t1, table($t3)", "main.s:2", "$t3 = 1"),
+    "product": ("li $t0, 0x10000\n mulo $t0, $t0, $t0", "main.s:2", "4294967296"),
     "division": ("li $t1, 0\n div $t2, $t0, $t1", "main.s:2", "division by zero"),
     "trap": ("li $t0, 3\n teqi $t0, 3", "main.s:2", "$t0 = 3"),
     "unknown_word": ("nop\n .word 0xfc000000", "unknown instruction 0xfc000000"),
@@ -64,7 +66,7 @@ class Faults(ToolTest):
         for engine in ENGINES:
             result = self.run_source(source, f"--engine={engine}", status=FAULT)
             self.assertSays(result, "main.s:3", "stack overflow", "called from main at main.s:1")
-            self.assertLess(len(result.err), 1500)
+            self.assertEqual(result.err.count("called from deep"), 1)
 
     def test_a_return_that_skips_a_level_leaves_both(self):
         source = "main: jal f\n break\n f: move $s0, $ra\n jal g\n g: move $ra, $s0\n jr $ra\n"
