@@ -2,7 +2,6 @@
 // arguments, packed structures and atomics. It prints the same on any machine.
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -94,10 +93,9 @@ int main(void) {
     Packed packed = {'p', 100, 5, 0};
     printf("%g\n", change((Large){1.5, {[8] = 9}}, &packed).x);
 
-    static atomic_int counter = 5;
-    int expected = 7;
-    atomic_fetch_add(&counter, 2);
-    printf("%d ", atomic_compare_exchange_strong(&counter, &expected, 9));
+    static int counter = 5;
+    __atomic_fetch_add(&counter, 2, __ATOMIC_SEQ_CST);
+    printf("%d ", __sync_bool_compare_and_swap(&counter, 7, 9));
     printf("%d\n", counter);
     return 0;
 }
