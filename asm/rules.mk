@@ -16,7 +16,7 @@ $(GENERATED)/lexer.c: asm/lexer.l
 
 $(ASM_OBJECTS): | $(GENERATED)/parser.h
 
-# flex's own code is not written for our warnings.
+# The generators' own code is not written for our warnings.
 $(BUILD)/obj/asm/lexer.o $(BUILD)/obj/asm/parser.o: $(BUILD)/obj/asm/%.o: $(GENERATED)/%.c
 	@mkdir -p $(@D)
-	$(COMPILE) -Wall -Wno-unused-function $(WERROR) -c $< -o $@
+	$(COMPILE) -Wall -Wno-unused $(WERROR) -c $< -o $@

@@ -6,13 +6,23 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-// AddressSanitizer knows nothing of chunks, so it is told which of their bytes are in use, and
-// allocations are kept apart by a gap that it watches.
-#ifdef SANITIZE_ARENA
+#ifndef __has_feature
+#define __has_feature(feature) 0 // NOLINT: clang has this macro, and older gcc does not
+#endif
+
+// AddressSanitizer knows nothing of chunks. It is told to look there for pointers, and which of
+// their bytes are in use; allocations are kept apart by a gap that it watches.
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
 #include <sanitizer/asan_interface.h>
+#include <sanitizer/lsan_interface.h>
+#define WATCH_CHUNK(memory, size)                                                                  \
+    (__lsan_register_root_region(memory, size), ASAN_POISON_MEMORY_REGION(memory, size))
+#define FORGET_CHUNK(memory, size)                                                                 \
+    (__lsan_unregister_root_region(memory, size), ASAN_UNPOISON_MEMORY_REGION(memory, size))
 enum { GAP = 16 };
 #else
-#define ASAN_POISON_MEMORY_REGION(memory, size)
+#define WATCH_CHUNK(memory, size)
+#define FORGET_CHUNK(memory, size)
 #define ASAN_UNPOISON_MEMORY_REGION(memory, size)
 enum { GAP = 0 };
 #endif
@@ -30,6 +40,7 @@ struct ArenaBlock {
     void *memory;
     size_t size;
     Arena *child;
+    bool is_chunk;
 };
 
 _Noreturn void arena_exhausted(const Arena *arena) {
@@ -74,7 +85,8 @@ void *arena_alloc(Arena *arena, size_t size) {
             arena->chunk_size ? min_u64(arena->chunk_size * 8, LAST_CHUNK) : FIRST_CHUNK;
         arena->next = new_block(arena, arena->chunk_size);
         arena->room = arena->chunk_size;
-        ASAN_POISON_MEMORY_REGION(arena->next, arena->room);
+        arena->blocks->is_chunk = true;
+        WATCH_CHUNK(arena->next, arena->room);
     }
     void *memory = arena->next;
     arena->next += taken;
@@ -146,10 +158,12 @@ void arena_free(Arena *arena) {
     while (arena->blocks) {
         ArenaBlock *block = arena->blocks;
         arena->blocks = block->next;
+        if (block->is_chunk) {
+            FORGET_CHUNK(block->memory, block->size);
+        }
         if (block->child) {
             arena_free(block->child);
         } else {
-            ASAN_UNPOISON_MEMORY_REGION(block->memory, block->size);
             munmap(block->memory, block->size);
         }
         free(block);

@@ -26,7 +26,7 @@ test-peers:
 	+$(SUBMAKE) all
 	CLANG=$(CLANG) $(RUN_TESTS) tests/peers
 
-SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -DSANITIZE_ARENA
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 test-sanitized:
 	+SANITIZED=1 UBSAN_OPTIONS=print_summary=1:print_stacktrace=1 ASAN_OPTIONS=allocator_may_return_null=1 \
 		$(SUBMAKE) test BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)'
