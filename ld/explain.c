@@ -92,13 +92,13 @@ static void explain_resolution(Page *page) {
 static void explain_record(Page *page, const Patch *patch, const PatchWords *words) {
     Arena *arena = page->link->arena;
     const RelocDef *def = patch->result.def;
-    const bool by_section =
-        !patch->global && !same_text(words->record, words->target) && words->record[0] == '.';
+    const char *record =
+        named_place_text(page->link, (NamedPlace){words->record, patch->result.in.A});
     const bool is_new = !page->type_was_explained[def->type];
     page->type_was_explained[def->type] = true;
     line(page, "    0x%08x  %s %s%s%s%s", patch->result.in.P, def->name, words->target,
-         by_section ? arena_printf(arena, " (%s%+d)", words->record, (int32_t)patch->result.in.A)
-                    : "",
+         strcmp(record, words->target) != 0 && !patch->global ? arena_printf(arena, " (%s)", record)
+                                                              : "",
          is_new ? ": " : "", is_new ? def->explanation : "");
 }
 
@@ -130,7 +130,8 @@ static void explain_legend(Page *page) {
     vec_each (each, &page->story.patches) {
         uses[each->patch->result.def->base] = true;
     }
-    line(page, "  S is the symbol's address, and A the addend that the hole already holds.");
+    line(page, "  S is the symbol's address. A is the addend, which the hole already holds; a %%hi "
+               "and its %%lo hold half each.");
     if (uses[BASE_PC]) {
         line(page, "  P is the address of the hole.");
     }

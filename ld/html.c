@@ -1,6 +1,7 @@
 // --html: the story of a link as data, inside the page in ld/page/ that shows it.
 #include "ld/explain.h"
 
+#include "common/memmap.h"
 #include "ld/story.h"
 
 // Beyond these, the page shows only the words that are patched.
@@ -220,6 +221,7 @@ static void put_story(Page *page, const char *program_name) {
     string(page, "entry", entry_in_words(link));
     string(page, "failure", link->failure);
     number(page, "shared", link->options->shared);
+    number(page, "stack", STACK_TOP);
     number(page, "narrowed", page->story.only->count);
     open_with(page, "types", "{");
     for (uint32_t type = 0; type <= UINT8_MAX; type++) {

@@ -136,6 +136,9 @@ NamedPlace target_of(Link *link, const Patch *patch) {
 }
 
 const char *named_place_text(Link *link, NamedPlace place) {
-    return place.offset ? arena_printf(link->arena, "%s%+d", place.name, (int32_t)place.offset)
-                        : place.name;
+    const bool negative = (int32_t)place.offset < 0;
+    const uint32_t size = negative ? 0 - place.offset : place.offset;
+    return size == 0 ? place.name
+                     : arena_printf(link->arena, size < 10 ? "%s%c%u" : "%s%c0x%x", place.name,
+                                    negative ? '-' : '+', size);
 }

@@ -5,13 +5,15 @@
 
 #include "common/memmap.h"
 
+#define NO_PARTNER UINT32_MAX
+
 typedef struct {
     Link *link;
     const RelocDef *defs[256];
     const Piece *piece;
     const Object *object;
-    Words partners;  // for each record of the piece, the next R_MIPS_LO16 of its symbol, or 0
-    Words next_lows; // scratch, by symbol; all zero between pieces
+    Words partners;      // for each record of the piece, the one with the other half of its addend
+    uint32_t *next_lows; // scratch, by symbol; all zero between pieces
 } Relocator;
 
 static bool damaged(const Relocator *relocator, const char *how) {
@@ -38,22 +40,31 @@ static bool check_record(const Relocator *relocator, const Elf32_Rel *record) {
            damaged(relocator, "lies outside it");
 }
 
+static void pair(Relocator *relocator, uint32_t record) {
+    const uint32_t info = relocator->piece->section->relocs[record].r_info;
+    const bool private_symbol = !relocator->piece->input->globals[ELF32_R_SYM(info)];
+    uint32_t *next_low = &relocator->next_lows[ELF32_R_SYM(info)];
+    uint32_t *partners = relocator->partners.items;
+    partners[record] = NO_PARTNER;
+    if (ELF32_R_TYPE(info) == R_MIPS_LO16) {
+        *next_low = record;
+    } else if (*next_low && reloc_needs_partner(ELF32_R_TYPE(info), private_symbol)) {
+        partners[record] = *next_low;
+        partners[*next_low] = partners[*next_low] == NO_PARTNER ? record : partners[*next_low];
+    }
+}
+
 // The addend of a %hi is split between its own word and the next %lo of the same symbol. One pass
 // backwards finds them all, however far apart they are.
 static bool check_and_pair(Relocator *relocator) {
     const Section *section = relocator->piece->section;
     vec_reserve(relocator->link->arena, &relocator->partners, section->reloc_count);
-    uint32_t *next_low = relocator->next_lows.items;
     uint32_t unchecked = section->reloc_count;
-    for (; unchecked > 0 && check_record(relocator, &section->relocs[unchecked - 1]); unchecked--) {
-        const uint32_t info = section->relocs[unchecked - 1].r_info;
-        relocator->partners.items[unchecked - 1] = next_low[ELF32_R_SYM(info)];
-        if (ELF32_R_TYPE(info) == R_MIPS_LO16) {
-            next_low[ELF32_R_SYM(info)] = unchecked - 1;
-        }
+    while (unchecked > 0 && check_record(relocator, &section->relocs[unchecked - 1])) {
+        pair(relocator, --unchecked);
     }
     for (uint32_t i = unchecked; i < section->reloc_count; i++) {
-        next_low[ELF32_R_SYM(section->relocs[i].r_info)] = 0;
+        relocator->next_lows[ELF32_R_SYM(section->relocs[i].r_info)] = 0;
     }
     return unchecked == 0;
 }
@@ -63,12 +74,14 @@ static uint32_t original_word(const Relocator *relocator, uint32_t record) {
     return read_u32(section->bytes + section->relocs[record].r_offset, relocator->link->big_endian);
 }
 
+// A %lo comes out the same without the upper half, but then we could not name its target.
 static uint32_t addend_of(const Relocator *relocator, uint32_t record, const RelocDef *def,
                           bool private_symbol) {
-    uint32_t addend = reloc_addend(def, original_word(relocator, record), private_symbol);
+    const uint32_t addend = reloc_addend(def, original_word(relocator, record), private_symbol);
     const uint32_t partner = relocator->partners.items[record];
-    if (partner && reloc_needs_partner(def->type, private_symbol)) {
-        addend += sign_extend(original_word(relocator, partner), 16);
+    if (partner != NO_PARTNER) {
+        const uint32_t other = original_word(relocator, partner);
+        return addend + (def->type == R_MIPS_LO16 ? other << 16 : sign_extend(other, 16));
     }
     return def->base == BASE_GP && private_symbol ? addend + relocator->object->gp0 : addend;
 }
@@ -217,7 +230,7 @@ void relocate_all(Link *link) {
     vec_each (input, &link->inputs) {
         most_symbols = max_u64(most_symbols, (*input)->object->symbols.count);
     }
-    relocator.next_lows.items = arena_array(link->arena, uint32_t, most_symbols);
+    relocator.next_lows = arena_array(link->arena, uint32_t, most_symbols);
     vec_each (output, &link->outputs) {
         if ((*output)->type != SHT_NOBITS) {
             (*output)->bytes = arena_alloc(link->arena, (*output)->size);

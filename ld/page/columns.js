@@ -1,1 +1,156 @@
+// The three columns: the object files, the executable and the memory map, as of the current step.
+// A long list shows only the part near the step, so a large link draws as fast as a small one.
 
+const NEARBY = 40;
+const SMALL_LINK_WORDS = 160;
+const MOST_SLICES = 6;
+
+// Draws the items around `centre`, and a line for those left out on either side.
+function nearby(items, centre, draw, stepOf = item => item) {
+  const first = Math.max(0, Math.min(centre - NEARBY, items.length - 2 * NEARBY));
+  const end = Math.min(items.length, first + 2 * NEARBY);
+  const more = (count, item) => count && leadTo(stepOf(item), element("button.more", `\u22ef ${count} more`));
+  return [more(first, items[first - 1]), ...items.slice(first, end).flatMap(draw), more(items.length - end, items[end])]
+    .filter(node => node);
+}
+
+function isOpen(piece) {
+  link.wordCount ??= link.pieces.reduce((sum, each) => sum + rowsOf(each).length, 0);
+  return piece === subject().piece || link.wordCount <= SMALL_LINK_WORDS;
+}
+
+function wordWithHole(word, mask) {
+  const kept = Math.floor(Math.clz32(mask) / 4);
+  return element("span", digits(word).slice(0, kept), element("mark", digits(word).slice(kept)));
+}
+
+function wordRow(piece, row, linked) {
+  const {patch} = row;
+  const at = element("span.at", linked ? digits(piece.address + row.offset) : digits(row.offset, 4));
+  if (!patch) {
+    return element("div.row", at, element("span", digits(row.word)), element("span.text", linked ? row.after : row.before));
+  }
+  const reached = linked && isDone(patch);
+  const patched = reached && patch.new !== undefined;
+  return leadTo(patch, element(
+    "button.row" + when(patch === subject().patch, "current") + when(patched, "patched") + when(reached && patch.problem, "failed"),
+    at, wordWithHole(patched ? patch.new : patch.old, patch.mask),
+    element("span.text", patched ? patch.after : patch.before),
+    !linked && element("span.record", `${patch.type} ${patch.target}`)));
+}
+
+function wordRows(piece, linked) {
+  const {patch, symbol} = subject();
+  const rows = rowsOf(piece);
+  // Beside its address, a label would give the answer away.
+  const showsLabels = !linked || !(state.practice && ["place", "resolve"].includes(steps[state.step].kind));
+  const isSubject = row => piece === symbol?.piece && row.label === symbol.name;
+  const centre = rows.findIndex(row => (patch ? row.patch === patch : isSubject(row)));
+  return nearby(rows, centre, row => [
+    showsLabels && row.label && element("div.label" + when(isSubject(row), "symbol"), row.label + ":"),
+    wordRow(piece, row, linked),
+  ], row => row.patch);
+}
+
+function pieceBox(piece, linked) {
+  const waiting = linked && !isDone(piece);
+  const bar = element("button.bar", linked && element("span.mono", waiting ? "????????" : digits(piece.address)),
+                      element("b", linked ? piece.file.name : piece.name), element("span.aside", counted(piece.size, "byte")));
+  const current = steps[state.step].item === piece;
+  return tint(piece.file, element("div.piece" + when(waiting, "waiting") + when(current, "current"),
+                                  leadTo(piece, bar), !waiting && isOpen(piece) && wordRows(piece, linked)));
+}
+
+function symbolChips(caption, symbols, style) {
+  const {symbol: current} = subject();
+  const shown = symbols.filter((symbol, index) => index < 12 || symbol === current);
+  return symbols.length ? [
+    element("span", caption),
+    ...shown.map(symbol => leadTo(symbol, element("button.chip" + style + when(symbol === current, "current"), symbol.name))),
+    shown.length < symbols.length && `and ${symbols.length - shown.length} more`,
+  ] : [];
+}
+
+function fileCard(file) {
+  const open = file.pieces.some(isOpen);
+  const holes = file.pieces.reduce((sum, piece) => sum + piece.patches.length, 0);
+  const bar = leadTo(file.pieces[0], element("button.bar", element("b", file.name), element("span.aside", counted(holes, "hole"))));
+  const names = open && element("div.names", symbolChips("defines", file.defines.filter(symbol => symbol.global), ""),
+                                symbolChips("private", file.defines.filter(symbol => !symbol.global), ""),
+                                symbolChips("needs", file.needs, ".needed"));
+  const pieces = open && nearby(file.pieces, file.pieces.indexOf(subject().piece), piece => pieceBox(piece, false));
+  return tint(file, element("div.card.file" + when(!open, "closed"), bar, names, pieces));
+}
+
+function objectsColumn() {
+  const files = link.files.filter(file => file.pieces.length);
+  return nearby(files, files.indexOf(subject().piece?.file), fileCard, file => file.pieces[0]);
+}
+
+function shownSections() {
+  return link.sections.filter(section => section.pieces.length || (section.purpose && !link.narrowed));
+}
+
+function sectionCard(section) {
+  const centre = section.pieces.indexOf(subject().piece);
+  const listed = centre >= 0 || link.pieces.length <= 2 * NEARBY;
+  const summary = section.purpose ?? counted(section.pieces.length, "piece");
+  return element("div.card.output",
+                 leadTo(section.pieces[0], element("button.bar", element("b", section.name), element("span.aside", summary))),
+                 listed && nearby(section.pieces, centre, piece => pieceBox(piece, true)));
+}
+
+function symbolRow(symbol) {
+  const address = isDone(symbol) && symbol.address !== undefined ? digits(symbol.address) : "????????";
+  return leadTo(symbol, element("button.row" + when(symbol === subject().symbol, "symbol"), element("span", address),
+                                element("b.text", symbol.name), element("span.at.text", symbol.file?.name ?? symbol.origin)));
+}
+
+function executableColumn() {
+  const sections = shownSections();
+  return [
+    ...nearby(sections, sections.indexOf(subject().piece?.section), sectionCard, section => section.pieces[0]),
+    element("div.card.output.symbols", element("div.bar", element("b", "Symbols")),
+            nearby(link.symbols, link.symbols.indexOf(subject().symbol), symbolRow)),
+  ];
+}
+
+function slice(piece) {
+  const {patch, symbol} = subject();
+  const node = element(
+    "button.slice" + when(!isDone(piece), "waiting") + when(steps[state.step].item === piece, "current"),
+    element("span", piece.file.name),
+    patch?.piece === piece && element("span.pin.hole", "hole"),
+    symbol?.piece === piece && element("span.pin.symbol", symbol.name));
+  node.style.flexGrow = Math.log2(2 + piece.size);
+  return leadTo(piece, tint(piece.file, node));
+}
+
+// In a crowded section, each run of pieces that the step is not about becomes one slice.
+function slices(pieces) {
+  const {piece: here, symbol} = subject();
+  const runs = [];
+  for (const piece of pieces) {
+    const alone = pieces.length <= MOST_SLICES || piece === here || piece === symbol?.piece;
+    if (alone || !runs.length || runs.at(-1).alone) runs.push({alone, first: piece, count: 0});
+    runs.at(-1).count++;
+  }
+  return runs.map(({first, count}) => count === 1 ? slice(first)
+    : leadTo(first, element("button.slice.others" + when(!isDone(first), "waiting"), counted(count, "piece"))));
+}
+
+function memoryColumn() {
+  const sections = shownSections();
+  const centre = Math.max(0, sections.indexOf(subject().piece?.section));
+  const regions = sections.slice(Math.max(0, centre - NEARBY), centre + NEARBY).map(section => {
+    const known = !section.pieces.length || isDone(section.pieces[0]);
+    return {address: section.address, node: element(
+      "div.region", element("span.at", known ? hex(section.address) : ""),
+      element("div.block", element("div.title", section.name), slices(section.pieces)))};
+  });
+  if (!link.shared) {
+    const open = text => element("div.region.open", element("span"), element("div.block", text));
+    regions.push({address: link.stack - 2, node: open("heap \u2191")}, {address: link.stack - 1, node: open("stack \u2193")});
+  }
+  return regions.sort((a, b) => b.address - a.address).flatMap(({node}) => [element("div.gap"), node]).slice(1);
+}
