@@ -1,5 +1,6 @@
 // mrun: build or read the program, load it, run it, and report how that ended.
 #include "sim/driver/build.h"
+#include "sim/driver/display.h"
 #include "sim/driver/report.h"
 
 static int build_and_run(Session *session) {
@@ -18,6 +19,7 @@ static int after_exhaustion(Session *session, Arena *spare) {
     if (had_started) {
         console_close(&session->console, &session->machine);
     }
+    display_release();
     session->started = false;
     machine_free(&session->machine);
     diag_flush(session->diag);

@@ -1,7 +1,6 @@
 #include "sim/driver/report.h"
 
 #include "common/file.h"
-#include "common/suggest.h"
 #include "sim/backtrace.h"
 #include "sim/driver/tools.h"
 
@@ -13,18 +12,6 @@ typedef struct {
     uint64_t count;
 } Shown;
 
-static bool report_unknown_label(Diag *diag, DebugInfo *debug, const char *name) {
-    Suggestion nearest = suggest_for(name);
-    vec_each (label, debuginfo_labels(debug)) {
-        suggest_consider(&nearest, label->name);
-    }
-    diag_error(diag, "--show: the program has no label '%s'", name);
-    if (nearest.best) {
-        diag_help(diag, "did you mean '%s'?", nearest.best);
-    }
-    return false;
-}
-
 static bool find_shown(Session *session, const char *request, Shown *shown) {
     Diag *diag = session->diag;
     const char *colon = strchr(request, ':');
@@ -32,9 +19,7 @@ static bool find_shown(Session *session, const char *request, Shown *shown) {
     if (colon && !cli_number(diag, "--show's WORDS", colon + 1, MAX_SHOWN_WORDS, &shown->count)) {
         return false;
     }
-    const Label *label = debuginfo_label_named(&session->image.debug, shown->label);
-    shown->address = label ? label->address : 0;
-    return label || report_unknown_label(diag, &session->image.debug, shown->label);
+    return tools_find_label(session, "--show", shown->label, &shown->address);
 }
 
 bool report_check_labels(Session *session) {
@@ -106,7 +91,7 @@ static json_t *registers_json(const Session *session) {
     return registers;
 }
 
-static json_t *location_json(Place place, json_t *pc) {
+json_t *report_location(Place place, json_t *pc) {
     return json_pack("{s:o, s:o, s:o}", "file", place.file ? report_text(place.file) : json_null(),
                      "line", place.line ? json_integer(place.line) : json_null(), "pc", pc);
 }
@@ -135,8 +120,8 @@ static json_t *report_json(Session *session, int status) {
     json_object_set_new(report, "steps", json_integer((json_int_t)machine->steps));
     json_object_set_new(report, "message", report_text(message ? message : ""));
     json_object_set_new(report, "location",
-                        ran ? location_json(backtrace_place(machine, pc), json_integer(pc))
-                            : location_json(said->first_error_place, json_null()));
+                        ran ? report_location(backtrace_place(machine, pc), json_integer(pc))
+                            : report_location(said->first_error_place, json_null()));
     json_object_set_new(report, "registers", registers_json(session));
     json_object_set_new(report, "memory", memory_json(session));
     return report;

@@ -11,3 +11,6 @@ bool report_write(Session *session, int status);
 
 // A JSON string of any bytes: those that are not UTF-8 become '?'.
 json_t *report_text(const char *text);
+
+// An object with the keys "file", "line" and "pc". It takes `pc` over.
+json_t *report_location(Place place, json_t *pc);

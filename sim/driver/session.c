@@ -1,6 +1,7 @@
 #include "sim/driver/session.h"
 
 #include "sim/backtrace.h"
+#include "sim/driver/display.h"
 #include "sim/driver/tools.h"
 
 #include <sys/time.h>
@@ -77,6 +78,7 @@ int session_finish(Session *session) {
         set_alarm(0);
     }
     const uint32_t earlier_errors = session->diag->state.errors;
+    display_finish(session);
     observers_finish(&session->observers, machine);
     if (session->diag->state.errors > earlier_errors && machine->stop.kind == STOP_EXIT) {
         machine->stop = (Stop){.kind = STOP_ERROR, .status = STATUS_ERROR}; // an output was lost

@@ -3,6 +3,9 @@
 #include "sim/driver/tools.h"
 
 #include "common/file.h"
+#include "common/suggest.h"
+#include "sim/driver/display.h"
+#include "sim/driver/labs.h"
 #include "sim/driver/report.h"
 #include "sim/explain.h"
 
@@ -17,6 +20,23 @@ bool tools_write(Diag *diag, const char *path, const Buffer *text) {
     return true;
 }
 
+bool tools_find_label(Session *session, const char *option, const char *name, uint32_t *address) {
+    const Label *found = debuginfo_label_named(&session->image.debug, name);
+    if (found) {
+        *address = found->address;
+        return true;
+    }
+    Suggestion nearest = suggest_for(name);
+    vec_each (label, debuginfo_labels(&session->image.debug)) {
+        suggest_consider(&nearest, label->name);
+    }
+    diag_error(session->diag, "%s: the program has no label '%s'", option, name);
+    if (nearest.best) {
+        diag_help(session->diag, "did you mean '%s'?", nearest.best);
+    }
+    return false;
+}
+
 static bool explain(Session *session) {
     if (!session->options.explain) {
         return true;
@@ -27,8 +47,8 @@ static bool explain(Session *session) {
 
 bool tools_attach(Session *session) {
     static bool (*const tools[])(Session *) = {
-        report_check_labels,
-        explain,
+        report_check_labels, explain, labs_attach,
+        display_attach, // last, because it takes the terminal
     };
     for (size_t i = 0; i < COUNT_OF(tools); i++) {
         if (!tools[i](session)) {

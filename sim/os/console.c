@@ -109,6 +109,9 @@ static bool fill(Console *console, Machine *machine) {
 int32_t console_peek(Console *console, Machine *machine) {
     if (UNLIKELY(console->input_next == console->input_end)) {
         console_want_keys(console, false);
+        if (machine->outside.before_waiting) {
+            machine->outside.before_waiting(machine);
+        }
         if (!console_flush(console, machine) || !fill(console, machine)) {
             return CONSOLE_STOPPED;
         }

@@ -210,12 +210,13 @@ Flow process_print(Machine *machine, const void *bytes, uint32_t size) {
     return allowed == size ? FLOW_NEXT : process_stop_for_output(machine);
 }
 
-// A program that sleeps takes few steps, so it gives the display its chance here.
 Flow process_sleep(Machine *machine, uint64_t nanoseconds) {
     struct timespec left = {(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
                             (long)(nanoseconds % NANOSECONDS_PER_SECOND)};
     console_flush(machine->process->console, machine);
-    machine->outside.between_slices(machine);
+    if (machine->outside.before_waiting) {
+        machine->outside.before_waiting(machine);
+    }
     while (!machine_notice_signal(machine)) {
         if (nanosleep(&left, &left) == 0) {
             return FLOW_NEXT;
