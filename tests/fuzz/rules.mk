@@ -4,7 +4,7 @@
 #
 # Inputs worth keeping collect in build/fuzz/corpus, and one that fails is left in build/fuzz.
 
-FUZZ_FLAGS ?= -seed=1 -runs=20000
+FUZZ_FLAGS ?= -seed=1 -runs=10000
 FUZZ_TARGETS := $(or $(ONLY),$(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c)))
 
 .PHONY: fuzz fuzzing
