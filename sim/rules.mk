@@ -1,7 +1,14 @@
 # The loader, the simulator, and mrun, whose driver alone also sees the assembler and the linker.
 
 DRIVER_SOURCES := $(wildcard sim/driver/*.c)
-SIM_SOURCES := $(filter-out $(DRIVER_SOURCES),$(wildcard loader/*.c sim/*.c sim/*/*.c))
+
+# The translator needs x86-64 and Zydis 4, which it loads by this name. "make ZYDIS=" leaves it out.
+ZYDIS ?= $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),$(shell readelf -d $$($(CC) -print-file-name=libZydis.so) 2>/dev/null | grep -o 'libZydis\.so\.4[.0-9]*'))
+ZYDIS := $(ZYDIS)
+LEFT_OUT := $(if $(ZYDIS),sim/jit/absent.c,$(filter-out %/absent.c,$(wildcard sim/jit/*.c)))
+PROJECT_FLAGS += -DZYDIS_SONAME='"$(ZYDIS)"'
+
+SIM_SOURCES := $(filter-out $(DRIVER_SOURCES) $(LEFT_OUT),$(wildcard loader/*.c sim/*.c sim/*/*.c))
 SIM_OBJECTS := $(call objects,$(SIM_SOURCES))
 SIM_LIBRARIES = $(call libraries,png jansson) $(ELF_LIBRARIES) -lm
 

@@ -6,7 +6,8 @@
 #include "sim/fpu.h"
 
 // `run` executes until Machine.steps reaches the limit exactly, or an instruction yields or traps.
-// It may also return sooner, as long as it has made progress or stopped the machine.
+// It may also return sooner, as long as it has made progress or stopped the machine. The translator
+// may run a little past a limit, but never past Machine.max_steps.
 typedef struct {
     void (*run)(void *context, Machine *machine, uint64_t step_limit);
     void *context;

@@ -3,6 +3,7 @@
 #include "sim/backtrace.h"
 #include "sim/driver/display.h"
 #include "sim/driver/tools.h"
+#include "sim/jit/jit.h"
 
 #include <sys/time.h>
 
@@ -59,16 +60,19 @@ bool session_start(Session *session) {
     return session->started;
 }
 
-Engine session_engine(Session *session) {
-    if (session->observers.list.count) {
-        return observed_engine(&session->observers);
-    }
-    return interpreter_engine();
-}
-
 void session_run(Session *session) {
-    machine_run(&session->machine, session_engine(session), NO_LIMIT);
-    process_settle(&session->machine);
+    Machine *machine = &session->machine;
+    const EngineChoice choice = session->options.engine;
+    if (session->observers.list.count) {
+        machine_run(machine, observed_engine(&session->observers), NO_LIMIT);
+    } else if (choice == ENGINE_INTERP) {
+        machine_run(machine, interpreter_engine(), NO_LIMIT);
+    } else {
+        Jit *jit = jit_new(machine, choice == ENGINE_JIT);
+        machine_run(machine, jit_engine(jit), NO_LIMIT);
+        jit_free(jit);
+    }
+    process_settle(machine);
 }
 
 int session_finish(Session *session) {

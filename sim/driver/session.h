@@ -25,10 +25,8 @@ typedef struct {
 // run. Returns false if it reported an error.
 bool session_start(Session *session);
 
-// The observed loop if anything is watching, and else what --engine asks for.
-Engine session_engine(Session *session);
-
-// Runs the program until it stops.
+// Runs the program until it stops: on the observed loop if anything is watching, and else as
+// --engine asks.
 void session_run(Session *session);
 
 // Closes the console, lets the observers finish, says why the run stopped, and returns the status.

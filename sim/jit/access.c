@@ -1,0 +1,154 @@
+// Templates for loads and stores. The host checks the address; only its alignment is tested here.
+#include "sim/jit/templates.h"
+
+#define D guest(t, op->d)
+#define CL x_register(RCX, 1)
+
+static bool is_big_endian(const Translation *t) {
+    return t->jit->machine->memory.big_endian;
+}
+
+static X at(X base, int64_t displacement, uint32_t size) {
+    return (X){X_GUEST, (uint8_t)size, base.base, NO_HOST, 0, displacement};
+}
+
+static void address_into(Translation *t, const Op *op, X scratch) {
+    emit_move(t, scratch, guest(t, op->s));
+    if (op->t != REG_ZERO || op->imm != 0) {
+        EMIT(ADD, scratch, op->t != REG_ZERO ? guest(t, op->t) : x_immediate((int32_t)op->imm));
+    }
+}
+
+// The operand for the access, after the test of its alignment. It may use ecx.
+static X checked_place(Translation *t, const Op *op, uint32_t size) {
+    const uint32_t mask = access_alignment(size) - 1;
+    const bool is_simple = op->t == REG_ZERO && (op->imm & mask) == 0;
+    X base = ECX;
+    if (is_simple) {
+        base = in_register(t, guest(t, op->s), ECX);
+    } else {
+        address_into(t, op, ECX);
+    }
+    if (mask && !(is_simple && (t->context.aligned >> op->s & 1))) {
+        EMIT(TEST, x_resized(base, 1), x_immediate(mask));
+        leave_if(t, IF_NOT_EQUAL);
+    }
+    mark_site(t);
+    return at(base, is_simple ? (int32_t)op->imm : 0, size);
+}
+
+static void swap_if_needed(Translation *t, X value, uint32_t size) {
+    if (is_big_endian(t) && size == 2) {
+        EMIT(ROL, x_resized(value, 2), x_immediate(8));
+    } else if (is_big_endian(t) && size > 2) {
+        EMIT(BSWAP, x_resized(value, size));
+    }
+}
+
+static void load(Translation *t, const Op *op, uint32_t size, bool is_signed) {
+    const X place = checked_place(t, op, size);
+    const X work = size == 8 ? WIDE(RAX) : result_register(t, op);
+    const ZydisMnemonic widening = is_signed ? OP(MOVSX) : OP(MOVZX);
+    X64_EMIT(t->x64, size >= 4 ? OP(MOV) : widening, work, place);
+    swap_if_needed(t, work, size);
+    if (is_big_endian(t) && size == 2) {
+        X64_EMIT(t->x64, widening, work, x_resized(work, 2));
+    }
+    emit_move(t, size == 8 ? register_home(op->d, 8) : D, work);
+}
+
+static void store_at(Translation *t, const Op *op, X place) {
+    const uint32_t size = place.size;
+    X value = size == 8 ? register_home(op->d, 8) : D;
+    if (x_in_memory(value) || (is_big_endian(t) && size > 1 && value.kind == X_REGISTER)) {
+        emit_move(t, x_register(RAX, value.size), value);
+        value = EAX;
+        swap_if_needed(t, value, size);
+    }
+    EMIT(MOV, place, x_resized(value, size));
+}
+
+// Leaves the word's address in eax, and in cl the number of its bits that the access leaves out.
+static void locate_part(Translation *t, const Op *op, bool left) {
+    address_into(t, op, EAX);
+    EMIT(LEA, ECX, (X){X_MEMORY, 8, NO_HOST, RAX, 8, 0});
+    if (left != is_big_endian(t)) {
+        EMIT(XOR, ECX, x_immediate(24));
+    }
+    EMIT(AND, EAX, x_immediate(-4));
+    mark_site(t);
+}
+
+// Shifts `new_bits` by cl, and keeps what `target` has in the bits that the shift empties.
+static void merge(Translation *t, X target, X new_bits, bool leftwards) {
+    X64_EMIT(t->x64, leftwards ? OP(ROR) : OP(ROL), target, CL);
+    EMIT(XOR, new_bits, target);
+    X64_EMIT(t->x64, leftwards ? OP(SHL) : OP(SHR), new_bits, CL);
+    X64_EMIT(t->x64, leftwards ? OP(ROL) : OP(ROR), target, CL);
+    EMIT(XOR, target, new_bits);
+}
+
+static void load_part(Translation *t, const Op *op, bool left) {
+    locate_part(t, op, left);
+    EMIT(MOV, EAX, at(EAX, 0, 4));
+    swap_if_needed(t, EAX, 4);
+    merge(t, D, EAX, left);
+}
+
+// It borrows edx, so it first makes sure that the host will allow the store.
+static void store_part(Translation *t, const Op *op, bool left) {
+    locate_part(t, op, left);
+    EMIT(OR, at(EAX, 0, 4), x_immediate(0));
+    emit_move(t, SPARE(0), EDX);
+    emit_move(t, SPARE(1), in_register(t, D, EDX));
+    EMIT(MOV, EDX, at(EAX, 0, 4));
+    swap_if_needed(t, EDX, 4);
+    merge(t, EDX, SPARE(1), !left);
+    swap_if_needed(t, EDX, 4);
+    EMIT(MOV, at(EAX, 0, 4), EDX);
+    emit_move(t, EDX, SPARE(0));
+}
+
+static void load_linked(Translation *t, const Op *op) {
+    address_into(t, op, EAX);
+    emit_move(t, SPARE(1), EAX);
+    load(t, op, 4, false);
+    emit_move(t, MACHINE_FIELD(cpu.ll_address, 4), SPARE(1));
+    emit_move(t, MACHINE_FIELD(cpu.ll_value, 4), D);
+}
+
+// Only success is handled here.
+static void store_conditional(Translation *t, const Op *op) {
+    const X place = checked_place(t, op, 4);
+    if (!t->jit->machine->classroom) {
+        address_into(t, op, EAX);
+        EMIT(CMP, EAX, MACHINE_FIELD(cpu.ll_address, 4));
+        leave_if(t, IF_NOT_EQUAL);
+        EMIT(MOV, EAX, place);
+        swap_if_needed(t, EAX, 4);
+        EMIT(CMP, EAX, MACHINE_FIELD(cpu.ll_value, 4));
+        leave_if(t, IF_NOT_EQUAL);
+    }
+    store_at(t, op, place);
+    if (op->d != REG_ZERO) {
+        emit_move(t, D, x_immediate(1));
+    }
+}
+
+void emit_memory(Translation *t, const Op *op) {
+    const Primitive primitive = op->primitive;
+    const uint32_t size = isa_primitives[primitive].access_size;
+    if (primitive == PRIM_LWL || primitive == PRIM_LWR) {
+        load_part(t, op, primitive == PRIM_LWL);
+    } else if (primitive == PRIM_SWL || primitive == PRIM_SWR) {
+        store_part(t, op, primitive == PRIM_SWL);
+    } else if (primitive == PRIM_LL) {
+        load_linked(t, op);
+    } else if (primitive == PRIM_SC) {
+        store_conditional(t, op);
+    } else if (op_class(op) == CLASS_LOAD) {
+        load(t, op, size, primitive == PRIM_LB || primitive == PRIM_LH);
+    } else {
+        store_at(t, op, checked_place(t, op, size));
+    }
+}

@@ -1,0 +1,119 @@
+#include "sim/jit/edges.h"
+
+#include "sim/jit/runtime.h"
+
+static Block *block_at(const Translation *t, uint32_t pc) {
+    return jit_block(t->jit, op_at(t->jit->machine, pc));
+}
+
+void emit_count(Translation *t, int32_t pending, bool polls) {
+    const int32_t steps = t->context.pending - pending;
+    t->context.pending = pending;
+    t->site = NO_SITE;
+    if (steps != 0 || polls) {
+        EMIT(SUB, WIDE((HostRegister)BUDGET), x_immediate(steps));
+    }
+    if (polls) {
+        leave_if(t, IF_SIGN);
+    }
+}
+
+static void change_map(Translation *t, const RegisterMap *to) {
+    const RegisterMap *from = t->context.map;
+    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
+        if (from->guest[i] != to->guest[i]) {
+            EMIT(MOV, register_home(from->guest[i], 4), x_register(mapped_hosts[i], 4));
+        }
+    }
+    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
+        if (from->guest[i] != to->guest[i]) {
+            EMIT(MOV, x_register(mapped_hosts[i], 4), register_home(to->guest[i], 4));
+        }
+    }
+    t->context.map = to;
+}
+
+void emit_conventional_map(Translation *t) {
+    change_map(t, &t->jit->convention);
+}
+
+static void add_later(Translation *t, Later later) {
+    vec_add(t->jit->scratch, &t->later, later);
+}
+
+void aim_at_block(Translation *t, uint32_t jump, uint32_t pc) {
+    add_later(t, (Later){.kind = LATER_AIM, .jump = jump, .pc = pc});
+}
+
+// From here on, leaving puts the machine at `pc`, between two instructions.
+static void arrive_at(Translation *t, uint32_t pc) {
+    t->resume_pc = pc;
+    t->op = NULL;
+    t->site = NO_SITE;
+}
+
+static void test_alignment(Translation *t, RegisterSet wanted) {
+    for (RegisterSet left = wanted & ~t->context.aligned; left; left &= left - 1) {
+        EMIT(TEST, x_resized(guest(t, (uint32_t)__builtin_ctz(left)), 1), x_immediate(3));
+        leave_if(t, IF_NOT_EQUAL);
+    }
+}
+
+void emit_edge(Translation *t, uint32_t pc, bool follows) {
+    Block *block = block_at(t, pc);
+    const Context wanted = block ? block->context : conventional_context(t->jit);
+    arrive_at(t, pc);
+    test_alignment(t, wanted.aligned);
+    change_map(t, wanted.map);
+    if (!block) {
+        emit_count(t, 0, true);
+        emit_move(t, EAX, x_immediate(pc));
+        EMIT(JMP, emit_table_lookup(t->x64));
+        return;
+    }
+    if (!block->has_pending) {
+        block->context.pending = t->context.pending;
+        block->has_pending = true;
+    }
+    // Every cycle has an edge to code that is already written.
+    emit_count(t, block->context.pending, block->code != 0);
+    if (!follows) {
+        aim_at_block(t, x64_jump(t->x64, ALWAYS), pc);
+    }
+}
+
+bool edge_is_direct(const Translation *t, const Block *block) {
+    return block && region_node(&t->region, block->pc) && block->context.map == t->context.map;
+}
+
+void emit_edge_if(Translation *t, Condition condition, uint32_t pc) {
+    const Block *block = block_at(t, pc);
+    const uint32_t jump = x64_jump(t->x64, condition);
+    if (edge_is_direct(t, block) && block->has_pending &&
+        block->context.pending == t->context.pending &&
+        !(block->context.aligned & ~t->context.aligned)) {
+        aim_at_block(t, jump, pc);
+    } else {
+        add_later(t, (Later){.kind = LATER_EDGE, .jump = jump, .pc = pc, .context = t->context});
+    }
+}
+
+void emit_later_parts(Translation *t) {
+    X64 *x64 = t->x64;
+    const Stubs *stubs = &t->jit->stubs;
+    for (uint32_t i = 0; i < t->later.count; i++) {
+        const Later later = t->later.items[i];
+        x64_aim(x64, later.jump,
+                later.kind == LATER_AIM ? block_at(t, later.pc)->code : x64_here(x64));
+        if (later.kind == LATER_SITE) {
+            emit_move(t, EAX, x_immediate(later.site));
+            x64_jump_to(x64, ALWAYS, stubs->leave);
+        } else if (later.kind == LATER_UNWIND) {
+            emit_move(t, MACHINE_FIELD(jump_source, 4), x_immediate(later.pc));
+            x64_jump_to(x64, ALWAYS, stubs->unwind);
+        } else if (later.kind == LATER_EDGE) {
+            t->context = later.context;
+            emit_edge(t, later.pc, false);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+// Getting from one block to another: whatever differs between two Contexts is put right on the way.
+#pragma once
+
+#include "sim/jit/translation.h"
+
+// Brings the budget up to date as far as leaves `pending` steps. With `polls`, leaves if it is
+// spent.
+void emit_count(Translation *t, int32_t pending, bool polls);
+
+// Goes to the block at `pc`. If `follows`, that block is written next, and needs no jump.
+void emit_edge(Translation *t, uint32_t pc, bool follows);
+
+// The same under a condition that is in the flags. The Context is unchanged afterwards.
+void emit_edge_if(Translation *t, Condition condition, uint32_t pc);
+
+// Whether an edge to this block would be a bare jump, if the pending steps agreed.
+bool edge_is_direct(const Translation *t, const Block *block);
+
+// Changes to the conventional map, as a call, a return or an indirect jump needs.
+void emit_conventional_map(Translation *t);
+
+// Has the jump or call that ends at `jump` go to the block, once that is written.
+void aim_at_block(Translation *t, uint32_t jump, uint32_t pc);
+
+// Writes the far ends of all the jumps so far.
+void emit_later_parts(Translation *t);

@@ -1,0 +1,158 @@
+// The dispatcher: runs a block's translation if it has one, and otherwise interprets and counts.
+#include "sim/jit/jit.h"
+
+#include "sim/interp.h"
+#include "sim/jit/allocate.h"
+#include "sim/jit/runtime.h"
+#include "sim/jit/translate.h"
+
+enum {
+    WARM_UP_STEPS = 300000, // interpreting these takes about as long as setting the translator up
+    HOT = 50,
+    MOST_SURPRISES = 1000, // after this many flushes, a program is left to the interpreter
+};
+
+Jit *jit_new(Machine *machine, bool everything) {
+    Jit *jit = arena_new(machine->memory.arena, Jit);
+    jit->machine = machine;
+    jit->everything = everything;
+    return jit;
+}
+
+void jit_free(Jit *jit) {
+    if (jit && jit->started) {
+        runtime_stop(jit);
+    }
+}
+
+static void give_up(Jit *jit) {
+    jit->unavailable = true;
+    if (jit->everything) {
+        machine_stop(
+            jit->machine, STOP_ERROR,
+            "--engine=jit cannot run here: it needs 4 GiB of addresses, executable memory and %s",
+            ZYDIS_SONAME);
+        machine_stop_help(jit->machine, "--engine=auto, the default, uses the interpreter instead");
+    }
+}
+
+static void start(Jit *jit) {
+    jit->started = true;
+    jit->arena = arena_child(jit->machine->memory.arena);
+    jit->scratch = arena_child(jit->machine->memory.arena);
+    jit->always_aligned = 1U << REG_SP;
+    choose_convention(jit);
+    if (!runtime_start(jit)) {
+        give_up(jit);
+    }
+}
+
+// Something that the translations took for granted is not so.
+static void start_afresh(Jit *jit) {
+    runtime_flush(jit);
+    jit->unavailable = ++jit->surprises > MOST_SURPRISES;
+}
+
+static bool alignment_holds(const Machine *machine, RegisterSet assumed) {
+    for (; assumed; assumed &= assumed - 1) {
+        if (machine->cpu.regs[__builtin_ctz(assumed)] % 4 != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// A program may keep bytes on its stack, and a loop may be entered with a pointer that it will not
+// use.
+static void stop_assuming_alignment(Jit *jit, Op *op) {
+    if (alignment_holds(jit->machine, jit->always_aligned)) {
+        op->heat |= HEAT_ASSUME_NOTHING;
+    } else {
+        jit->always_aligned = 0;
+    }
+    start_afresh(jit);
+}
+
+// The translation to run from the pc, or null to interpret for now.
+static Block *find_block(Jit *jit, bool jumped) {
+    Machine *machine = jit->machine;
+    Op *op = machine->cpu.in_slot ? NULL : op_at(machine, machine->cpu.pc);
+    Block *block = jit_block(jit, op);
+    if (!op || (!block && (op->heat & HEAT_COUNT) < HOT && !jit->everything)) {
+        if (op) {
+            op->heat++;
+        }
+        return NULL;
+    }
+    if (!block || (jumped && !block->entry)) {
+        if (runtime_is_full(jit)) {
+            runtime_flush(jit);
+        }
+        block = translate(jit, op);
+        if (!runtime_commit(jit)) {
+            give_up(jit);
+            return NULL;
+        }
+    }
+    if (jumped) {
+        runtime_publish(jit, block);
+    }
+    if (UNLIKELY(!alignment_holds(machine, block->context.aligned))) {
+        if (++jit->misalignments % HOT == 0) {
+            stop_assuming_alignment(jit, op);
+        }
+        return NULL;
+    }
+    return block;
+}
+
+// Returns false if the run loop is needed.
+static bool interpret_hard_case(Jit *jit, const Site *site) {
+    Machine *machine = jit->machine;
+    if (UNLIKELY(jit->shared->faulted)) {
+        // A device, say. The host's signal is far slower than the interpreter.
+        jit->shared->faulted = false;
+        site->op->heat |= HEAT_INTERPRET;
+        start_afresh(jit);
+    }
+    return flow_goes_on(interp_step(machine, op_at(machine, machine->cpu.pc)));
+}
+
+// The step before which translated code must stop. Only the user's limit has to be met exactly.
+static uint64_t translation_limit(const Machine *machine, uint64_t step_limit) {
+    return min_u64(step_limit, machine->max_steps - min_u64(machine->max_steps, LONGEST_OVERRUN));
+}
+
+static void run(void *context, Machine *machine, uint64_t step_limit) {
+    Jit *jit = context;
+    if (!jit->started && !jit->everything && machine->steps < WARM_UP_STEPS) {
+        interp_run(machine, min_u64(step_limit, WARM_UP_STEPS), false);
+        return;
+    }
+    if (!jit->started) {
+        start(jit);
+    }
+    const uint64_t limit = translation_limit(machine, step_limit);
+    bool jumped = false;
+    bool goes_on = machine->stop.kind == STOP_NONE;
+    while (goes_on && machine->steps < limit && !jit->unavailable &&
+           !machine_must_interpret(machine)) {
+        if (UNLIKELY(jit->code_version != machine->memory.code_version)) {
+            start_afresh(jit);
+        }
+        const Block *block = find_block(jit, jumped);
+        const Site *site =
+            block ? runtime_run(jit, block, (int64_t)(limit - machine->steps)) : NULL;
+        jumped = block && !site;
+        goes_on = site && site->op ? interpret_hard_case(jit, site)
+                                   : block || (machine->stop.kind == STOP_NONE &&
+                                               interp_run(machine, step_limit, true));
+    }
+    if (goes_on) {
+        interp_run(machine, step_limit, false);
+    }
+}
+
+Engine jit_engine(Jit *jit) {
+    return (Engine){run, jit};
+}

@@ -1,0 +1,128 @@
+#include "sim/jit/region.h"
+
+#include "sim/jit/templates.h"
+
+bool op_reads_d(const Op *op) {
+    const Primitive primitive = op->primitive;
+    return op_class(op) == CLASS_STORE || primitive == PRIM_MOVZ || primitive == PRIM_MOVN ||
+           primitive == PRIM_INS || primitive == PRIM_LWL || primitive == PRIM_LWR;
+}
+
+bool op_writes_d(const Op *op) {
+    return op->d != REG_SINK && op->d != REG_ZERO &&
+           (op_class(op) != CLASS_STORE || op->primitive == PRIM_SC);
+}
+
+bool op_reads_t(const Op *op) {
+    return op->primitive != PRIM_EXT && op->primitive != PRIM_INS;
+}
+
+static bool is_always_taken(const Op *op) {
+    return op_class(op) == CLASS_JUMP || (op->primitive == PRIM_BEQ && op->s == op->t) ||
+           (op->primitive == PRIM_BGEZ && op->s == REG_ZERO);
+}
+
+static bool can_translate(const Op *op) {
+    return op && !(op->heat & HEAT_INTERPRET) && has_template(op);
+}
+
+// A slot that leaves translated code resumes at its branch, so the branch must be safe to repeat.
+static Ending branch_ending(Machine *machine, const Op *op, uint32_t pc) {
+    const bool links = op->flags & LINKS;
+    if ((machine->delay_slots && !can_translate(op_at(machine, pc + 4))) ||
+        (op->primitive != PRIM_JR && !op_at(machine, op->imm)) ||
+        (links && (!is_always_taken(op) || op->d == op->s))) {
+        return END_INTERPRET;
+    }
+    return links                      ? END_CALL
+           : op->primitive == PRIM_JR ? END_INDIRECT
+           : is_always_taken(op)      ? END_JUMP
+                                      : END_BRANCH;
+}
+
+// Finds where the node ends, given the blocks that are known so far.
+static void measure(Machine *machine, Node *node) {
+    uint32_t pc = node->block->pc;
+    const Op *op = node->block->op;
+    for (node->length = 0;
+         can_translate(op) && node->length < LONGEST_BLOCK && !(node->length && op->block);
+         node->length++) {
+        pc += 4;
+        op = op_at(machine, pc);
+    }
+    node->next = pc;
+    if (node->length && (!op || op->block || node->length == LONGEST_BLOCK)) {
+        node->ending = END_FALL;
+    } else if (class_has_delay_slot(op_class(op))) {
+        node->ending = branch_ending(machine, op, pc);
+        node->next += machine_call_size(machine);
+        node->target = op->imm;
+    } else {
+        node->ending = END_INTERPRET;
+        node->next += 4;
+    }
+}
+
+uint32_t node_size(const Node *node) {
+    return node->ending == END_INTERPRET ? node->length : (node->next - node->block->pc) / 4;
+}
+
+static void add_node(Region *region, uint32_t pc) {
+    Jit *jit = region->jit;
+    Op *op = op_at(jit->machine, pc);
+    if (op && !op->block) {
+        Block *block = arena_new(jit->arena, Block);
+        *block = (Block){.pc = pc, .op = op};
+        vec_add(jit->arena, &jit->blocks, block);
+        op->block = jit->blocks.count;
+        vec_add(jit->scratch, &region->nodes, (Node){.block = block});
+    }
+}
+
+static int compare_nodes(const void *a, const void *b) {
+    return order_of(((const Node *)a)->block->pc, ((const Node *)b)->block->pc);
+}
+
+Node *region_node(const Region *region, uint32_t pc) {
+    const Node key = {.block = &(Block){.pc = pc}};
+    return region->nodes.count == 0
+               ? NULL
+               : bsearch(&key, region->nodes.items, region->nodes.count, sizeof key, compare_nodes);
+}
+
+static bool goes_to_target(const Node *node) {
+    return node->ending == END_BRANCH || node->ending == END_JUMP;
+}
+
+// A system call usually comes back. What is no instruction at all is probably data.
+static bool goes_to_next(const Region *region, const Node *node) {
+    if (node->ending == END_INTERPRET) {
+        return node_op(region, node, node->length)->primitive != PRIM_ABSENT;
+    }
+    return node->ending != END_JUMP && node->ending != END_INDIRECT;
+}
+
+Region region_discover(Jit *jit) {
+    Region region = {.jit = jit};
+    add_node(&region, jit->machine->cpu.pc);
+    for (uint32_t i = 0, size = 0; i < region.nodes.count; i++) {
+        measure(jit->machine, &region.nodes.items[i]);
+        const Node node = region.nodes.items[i];
+        size += node_size(&node) + 1;
+        if (size < LARGEST_REGION && goes_to_target(&node)) {
+            add_node(&region, node.target);
+        }
+        if (size < LARGEST_REGION && goes_to_next(&region, &node)) {
+            add_node(&region, node.next);
+        }
+    }
+    vec_sort(&region.nodes, compare_nodes);
+    vec_each (node, &region.nodes) {
+        measure(jit->machine, node); // a later branch may have split it
+        node->successors[0] = goes_to_target(node) ? region_node(&region, node->target) : NULL;
+        node->successors[1] = goes_to_next(&region, node) && node->ending != END_CALL
+                                  ? region_node(&region, node->next)
+                                  : NULL;
+    }
+    return region;
+}

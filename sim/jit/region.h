@@ -1,0 +1,60 @@
+// A region: the code that can be reached from a hot instruction without calling or returning, up to
+// a size. It is translated in one piece.
+#pragma once
+
+#include "sim/jit/state.h"
+
+typedef enum {
+    END_FALL,   // into the next block
+    END_BRANCH, // conditional
+    END_JUMP,
+    END_CALL,      // jal, bal or jalr
+    END_INDIRECT,  // jr
+    END_INTERPRET, // the interpreter takes the next instruction
+} Ending;
+
+typedef uint32_t Weights[REG_SINK + 1];
+
+typedef struct Loop {
+    struct Loop *parent;
+    uint32_t depth;
+    Weights weights;
+    RegisterSet bases;   // used as the base of a word access, on the way round
+    RegisterSet spoiled; // may become unaligned
+    const RegisterMap *map;
+} Loop;
+
+typedef struct Node {
+    Block *block;
+    uint32_t length; // instructions before the one that ends it
+    Ending ending;
+    uint32_t next, target;      // addresses: after it, and where it branches to
+    struct Node *successors[2]; // in this region, and reached with no call: target, then next
+    Loop *loop;                 // the innermost one that makes no call
+    bool is_loop_head;
+    uint32_t visit, lowest_visit; // for allocate.c
+    bool on_stack;
+} Node;
+
+typedef struct {
+    Jit *jit;
+    VEC(Node) nodes; // in order of address
+} Region;
+
+// From the machine's pc, which must have no block yet.
+Region region_discover(Jit *jit);
+
+// Null if no block of this region starts there.
+Node *region_node(const Region *region, uint32_t pc);
+
+static inline Op *node_op(const Region *region, const Node *node, uint32_t index) {
+    return op_at(region->jit->machine, node->block->pc + 4 * index);
+}
+
+// The instructions that it translates, counting a branch and its slot.
+uint32_t node_size(const Node *node);
+
+// What a primitive does with its Op's registers.
+bool op_reads_d(const Op *op);
+bool op_writes_d(const Op *op);
+bool op_reads_t(const Op *op);

@@ -1,0 +1,202 @@
+#include "sim/jit/runtime.h"
+
+#include "sim/jit/faults.h"
+
+#include <asm/prctl.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    CODE_START = (sizeof(Shared) + PAGE_BYTES - 1) / PAGE_BYTES * PAGE_BYTES,
+    MAPPING_BYTES = 64 << 20,
+    LARGEST_CODE = 4 << 20
+};
+
+const HostRegister mapped_hosts[MAPPED_COUNT] = {RBX, RSI, RDI, RDX, R8, R9,
+                                                 R10, R11, R12, R13, R14};
+static const HostRegister callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
+
+#define EMIT(mnemonic, ...) X64_EMIT(x64, OP(mnemonic), __VA_ARGS__)
+
+static X saved_register(uint32_t index) {
+    return x_shared(offsetof(Shared, registers) + sizeof(uint64_t) * index, 4);
+}
+
+X emit_table_lookup(X64 *x64) {
+    EMIT(LEA, ECX, (X){X_MEMORY, 8, NO_HOST, RAX, sizeof(JumpEntry) / 4, 0});
+    EMIT(AND, ECX, x_immediate((JUMP_TABLE_SIZE - 1) * sizeof(JumpEntry)));
+    EMIT(ADD, WIDE(RCX), SHARED(table_address));
+    EMIT(CMP, EAX, x_memory(RCX, offsetof(JumpEntry, pc), 4));
+    EMIT(CMOVNZ, WIDE(RCX), SHARED(miss_address));
+    return x_memory(RCX, offsetof(JumpEntry, code), 8);
+}
+
+// In C's terms: int32_t enter(void *state).
+static void write_enter_and_leave(X64 *x64, Stubs *stubs) {
+    stubs->enter = x64_here(x64);
+    for (size_t i = 0; i < COUNT_OF(callee_saved); i++) {
+        EMIT(PUSH, WIDE(callee_saved[i]));
+    }
+    EMIT(MOV, WIDE((HostRegister)STATE), WIDE(RDI));
+    EMIT(MOV, SHARED(host_stack), WIDE(RSP));
+    EMIT(MOV, WIDE(RSP), SHARED(top));
+    EMIT(MOV, WIDE((HostRegister)BUDGET), SHARED(budget));
+    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
+        EMIT(MOV, x_register(mapped_hosts[i], 4), saved_register(i));
+    }
+    EMIT(JMP, SHARED(next));
+
+    stubs->miss = x64_here(x64);
+    EMIT(MOV, MACHINE_FIELD(cpu.pc, 4), EAX);
+    EMIT(MOV, EAX, x_immediate(NO_SITE));
+    stubs->leave = x64_here(x64);
+    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
+        EMIT(MOV, saved_register(i), x_register(mapped_hosts[i], 4));
+    }
+    EMIT(MOV, SHARED(budget), WIDE((HostRegister)BUDGET));
+    EMIT(MOV, SHARED(top), WIDE(RSP));
+    EMIT(MOV, WIDE(RSP), SHARED(host_stack));
+    for (size_t i = COUNT_OF(callee_saved); i-- > 0;) {
+        EMIT(POP, WIDE(callee_saved[i]));
+    }
+    EMIT(RET, {0});
+}
+
+// The template for call_stack_unwind. The processor would mispredict a ret here, so it jumps.
+static void write_unwind(X64 *x64, Stubs *stubs) {
+    const uint32_t found = x64_here(x64);
+    EMIT(CMP, WIDE(RCX), SHARED(base));
+    x64_jump_to(x64, IF_NOT_BELOW, stubs->jump);
+    EMIT(LEA, WIDE(RSP), x_memory(RCX, sizeof(Frame), 8));
+    EMIT(JMP, x_memory(RCX, offsetof(Frame, host_return), 8));
+    stubs->unwind = x64_here(x64);
+    for (size_t depth = 1; depth < RETURN_SEARCH; depth++) {
+        EMIT(LEA, WIDE(RCX), x_memory(RSP, (int64_t)(depth * sizeof(Frame)), 8));
+        EMIT(CMP, EAX, x_memory(RCX, offsetof(Frame, return_address), 4));
+        x64_jump_to(x64, IF_EQUAL, found);
+    }
+    x64_jump_to(x64, ALWAYS, stubs->jump);
+}
+
+static void write_stubs(Jit *jit) {
+    X64 *x64 = &jit->x64;
+    Stubs *stubs = &jit->stubs;
+    write_enter_and_leave(x64, stubs);
+    // The frame past the oldest is no frame. A return that happens to match it is put back.
+    jit->machine->calls.base->host_return = (uintptr_t)jit->mapping + x64_here(x64);
+    EMIT(SUB, WIDE(RSP), x_immediate(sizeof(Frame)));
+    stubs->jump = x64_here(x64);
+    EMIT(JMP, emit_table_lookup(x64));
+    stubs->pop = x64_here(x64);
+    EMIT(RET, x_immediate(sizeof(Frame) - sizeof(uint64_t)));
+    write_unwind(x64, stubs);
+    x64_align(x64, 64);
+    stubs->end = x64_here(x64);
+}
+
+bool runtime_commit(Jit *jit) {
+    X64 *x64 = &jit->x64;
+    x64_align(x64, 32);
+    uint8_t *first_page = jit->mapping + (x64->origin & ~(PAGE_BYTES - 1));
+    const size_t size = (size_t)(jit->mapping + x64_here(x64) - first_page);
+    if (mprotect(first_page, size, PROT_READ | PROT_WRITE) != 0) {
+        return false;
+    }
+    memcpy(jit->mapping + x64->origin, x64->bytes.items, x64->bytes.count);
+    x64->origin = x64_here(x64);
+    x64->bytes.count = 0;
+    return mprotect(first_page, size, PROT_READ | PROT_EXEC) == 0;
+}
+
+bool runtime_is_full(const Jit *jit) {
+    return jit->x64.origin > MAPPING_BYTES - LARGEST_CODE;
+}
+
+static JumpEntry *table_entry(const Jit *jit, uint32_t pc) {
+    return &jit->shared->table[pc / 4 % JUMP_TABLE_SIZE];
+}
+
+void runtime_publish(Jit *jit, const Block *block) {
+    *table_entry(jit, block->pc) = (JumpEntry){block->pc, jit->mapping + block->entry};
+}
+
+void runtime_flush(Jit *jit) {
+    vec_each (block, &jit->blocks) {
+        (*block)->op->block = 0;
+        if ((*block)->entry) {
+            *table_entry(jit, (*block)->pc) = (JumpEntry){0};
+        }
+    }
+    *table_entry(jit, 0) = jit->shared->miss; // or an empty entry would match address 0
+    CallStack *calls = &jit->machine->calls;
+    calls->host_return = (uintptr_t)jit->mapping + jit->stubs.jump;
+    for (Frame *frame = calls->top; frame < calls->base; frame++) {
+        frame->host_return = calls->host_return;
+    }
+    arena_free(jit->arena);
+    memset(&jit->blocks, 0, sizeof jit->blocks);
+    memset(&jit->sites, 0, sizeof jit->sites);
+    jit->x64.origin = jit->stubs.end;
+    jit->code_version = jit->machine->memory.code_version;
+}
+
+bool runtime_start(Jit *jit) {
+    const Memory *memory = &jit->machine->memory;
+    if (!memory->reserved || !x64_open(&jit->x64, memory->arena)) {
+        return false;
+    }
+    void *mapping =
+        mmap(NULL, MAPPING_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    jit->mapping = mapping == MAP_FAILED ? NULL : mapping;
+    jit->x64.guest_in_gs = memory->base != 0;
+    if (!jit->mapping || mprotect(mapping, CODE_START, PROT_READ | PROT_WRITE) != 0 ||
+        (jit->x64.guest_in_gs && syscall(SYS_arch_prctl, ARCH_SET_GS, memory->base) != 0)) {
+        return false;
+    }
+    jit->x64.origin = CODE_START;
+    write_stubs(jit);
+    Shared *shared = jit->shared = mapping;
+    shared->base = jit->machine->calls.base;
+    shared->table_address = shared->table;
+    shared->miss_address = &shared->miss;
+    shared->miss.code = jit->mapping + jit->stubs.miss;
+    if (!runtime_commit(jit) || !faults_catch(jit)) {
+        return false;
+    }
+    runtime_flush(jit);
+    return true;
+}
+
+void runtime_stop(Jit *jit) {
+    faults_release(jit);
+    if (jit->mapping) {
+        munmap(jit->mapping, MAPPING_BYTES);
+    }
+    x64_close(&jit->x64);
+}
+
+const Site *runtime_run(Jit *jit, const Block *block, int64_t budget) {
+    Machine *machine = jit->machine;
+    Shared *shared = jit->shared;
+    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
+        shared->registers[i] = machine->cpu.regs[block->context.map->guest[i]];
+    }
+    shared->budget = budget + block->context.pending;
+    shared->top = machine->calls.top;
+    shared->next = jit->mapping + block->code;
+
+    int32_t (*enter)(void *state) = NULL;
+    *(void **)&enter = jit->mapping + jit->stubs.enter;
+    const int32_t number = enter((uint8_t *)machine + STATE_BIAS);
+
+    const Site *site = number == NO_SITE ? NULL : &jit->sites.items[number];
+    const Context context = site ? site->context : conventional_context(jit);
+    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
+        machine->cpu.regs[context.map->guest[i]] = (uint32_t)shared->registers[i];
+    }
+    machine->steps += (uint64_t)(budget - shared->budget + context.pending);
+    machine->calls.top = shared->top;
+    machine->cpu.pc = site ? site->pc : machine->cpu.pc;
+    return site;
+}

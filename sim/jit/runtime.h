@@ -1,0 +1,26 @@
+// The surroundings of translated code: its memory, the ways in and out, and the host's faults.
+#pragma once
+
+#include "sim/jit/state.h"
+
+// Returns false if the host refuses something.
+bool runtime_start(Jit *jit);
+void runtime_stop(Jit *jit);
+
+// Forgets every translation.
+void runtime_flush(Jit *jit);
+
+// Whether a region of the largest size might no longer fit.
+bool runtime_is_full(const Jit *jit);
+
+// Moves the bytes that have been written into executable memory. Returns false if the host refuses.
+bool runtime_commit(Jit *jit);
+
+// Lets indirect jumps find a block that has an `entry`.
+void runtime_publish(Jit *jit, const Block *block);
+
+// With a MIPS address in eax, leaves in rcx the JumpEntry to go through. Returns its `code`.
+X emit_table_lookup(X64 *x64);
+
+// Runs from a block until the code leaves, then makes the Machine exact. Returns the Site, or null.
+const Site *runtime_run(Jit *jit, const Block *block, int64_t budget);

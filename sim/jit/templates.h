@@ -1,0 +1,18 @@
+// The x86-64 for each hot primitive. These restate sim/semantics.h, and the tests compare the two.
+#pragma once
+
+#include "sim/jit/translation.h"
+
+// False for a branch, and for whatever is left to the interpreter.
+bool has_template(const Op *op);
+
+void emit_template(Translation *t, const Op *op);
+
+// Whether its template can leave the flags alone, and never leaves for the interpreter.
+bool is_plain_sum(const Op *op);
+
+// The parts of emit_template.
+void emit_integer(Translation *t, const Op *op);
+void emit_memory(Translation *t, const Op *op);
+void emit_float(Translation *t, const Op *op);
+bool float_has_template(const Op *op);

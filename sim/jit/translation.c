@@ -1,0 +1,51 @@
+#include "sim/jit/translation.h"
+
+void mark_site(Translation *t) {
+    Jit *jit = t->jit;
+    if (t->site == NO_SITE) {
+        t->site = (int32_t)jit->sites.count;
+        vec_add(jit->arena, &jit->sites, (Site){x64_here(t->x64), t->resume_pc, t->context, t->op});
+    }
+}
+
+void leave_if(Translation *t, Condition condition) {
+    mark_site(t);
+    const Later exit = {
+        .kind = LATER_SITE, .jump = x64_jump(t->x64, condition), .site = (uint32_t)t->site};
+    vec_add(t->jit->scratch, &t->later, exit);
+}
+
+void emit_move(Translation *t, X to, X from) {
+    if (x_same(to, from)) {
+        return;
+    }
+    if (from.kind == X_IMMEDIATE) {
+        x64_load_number(t->x64, to, (uint32_t)from.value);
+    } else {
+        EMIT(MOV, to, x_in_memory(to) ? in_register(t, from, EAX) : from);
+    }
+}
+
+X in_register(Translation *t, X operand, X scratch) {
+    if (operand.kind == X_REGISTER) {
+        return operand;
+    }
+    emit_move(t, scratch, operand);
+    return scratch;
+}
+
+X result_register(const Translation *t, const Op *op) {
+    const X home = guest(t, op->d);
+    return home.kind == X_REGISTER ? home : EAX;
+}
+
+void emit_compare(Translation *t, X a, X b) {
+    if (a.kind == X_REGISTER && x_same(b, x_immediate(0))) {
+        EMIT(TEST, a, a);
+    } else {
+        EMIT(CMP,
+             a.kind == X_IMMEDIATE || (x_in_memory(a) && x_in_memory(b)) ? in_register(t, a, ECX)
+                                                                         : a,
+             b);
+    }
+}
