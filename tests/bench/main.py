@@ -24,7 +24,7 @@ def bench_run(options):
     heading("run: the same executable", "mrun", QEMU)
     ratios = {}
     numbers = options.inputs / "numbers.txt"
-    for program in sorted((options.inputs / "run").glob(f"*{options.program}*")):
+    for program in sorted(p for p in (options.inputs / "run").iterdir() if options.program in p.name):
         ours, peer = race(Command(MRUN, program, stdin=numbers), Command(QEMU, program, stdin=numbers))
         expect_same(program.name, ours.output, peer.output)
         ratios[program.name] = row(program.name, ours, peer)
