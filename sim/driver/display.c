@@ -18,7 +18,7 @@ static struct {
     Buffer out;
     uint64_t last_frame; // in milliseconds
     Outside undisplayed; // the machine's own hooks
-    const Console *console;
+    Console *console;
     volatile sig_atomic_t holds_terminal;
 } display; // NOLINT(*-avoid-non-const-global-variables)
 
@@ -34,22 +34,19 @@ void display_release(void) {
     }
 }
 
-// Ctrl-Z. After `fg`, the next frame lays the screen out afresh.
+// Ctrl-Z. If a parent such as make stopped first, the shell has already taken the keyboard back.
+// After `fg`, the next frame lays the screen out afresh.
 static void suspend(int number) {
     (void)number;
     const int saved_errno = errno;
-    const Console *console = display.console;
-    struct termios playing;
-    const bool changed =
-        console->terminal_changed && tcgetattr(console->input_descriptor, &playing) == 0;
+    const bool keys = display.console->wants_keys;
     display_release();
-    if (changed) {
-        tcsetattr(console->input_descriptor, TCSANOW, &console->terminal);
+    if (tcgetpgrp(STDERR_FILENO) == getpgrp()) {
+        console_want_keys(display.console, false);
     }
     raise(SIGSTOP);
-    if (changed) {
-        tcsetattr(console->input_descriptor, TCSANOW, &playing);
-    }
+    console_want_keys(display.console, false);
+    console_want_keys(display.console, keys);
     errno = saved_errno;
 }
 
