@@ -174,7 +174,8 @@ Place backtrace_place(Machine *machine, uint32_t pc) {
 
 void backtrace_report_stop(Machine *machine) {
     const Stop *stop = &machine->stop;
-    if (stop->kind == STOP_EXIT || stop->kind == STOP_PAUSE || stop->kind == STOP_NONE) {
+    if (stop->kind == STOP_EXIT || stop->kind == STOP_PAUSE || stop->kind == STOP_NONE ||
+        stop->reported) {
         return;
     }
     diag_report(machine->diag, SEVERITY_ERROR, backtrace_place(machine, stop->pc), "%s",

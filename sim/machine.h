@@ -85,7 +85,8 @@ typedef struct {
     int32_t status;
     uint32_t pc; // the instruction to blame
     const char *message;
-    Strings help; // further lines: details and cures
+    Strings help;  // further lines: details and cures
+    bool reported; // a debugger has shown it already
 } Stop;
 
 // How an instruction ended.

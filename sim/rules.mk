@@ -10,7 +10,7 @@ PROJECT_FLAGS += -DZYDIS_SONAME='"$(ZYDIS)"'
 
 SIM_SOURCES := $(filter-out $(DRIVER_SOURCES) $(LEFT_OUT),$(wildcard loader/*.c sim/*.c sim/*/*.c))
 SIM_OBJECTS := $(call objects,$(SIM_SOURCES))
-SIM_LIBRARIES = $(call libraries,png jansson) $(ELF_LIBRARIES) -lm
+SIM_LIBRARIES = $(call libraries,edit tinfo bsd md png jansson) $(ELF_LIBRARIES) -lm
 
 # The program's rounding mode and flags are the host's, so each operation must happen as written.
 $(BUILD)/obj/sim/fpu.o: PROJECT_FLAGS += -frounding-math -ftrapping-math -ffp-contract=off -fno-math-errno

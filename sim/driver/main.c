@@ -1,5 +1,6 @@
 // mrun: build or read the program, load it, run it, and report how that ended.
 #include "sim/driver/build.h"
+#include "sim/driver/debugging.h"
 #include "sim/driver/display.h"
 #include "sim/driver/report.h"
 
@@ -9,7 +10,11 @@ static int build_and_run(Session *session) {
         return STATUS_ERROR;
     }
     diag_flush(session->diag); // warnings come before the program's output
-    session_run(session);
+    if (session->options.debug || session->options.gdb) {
+        debugging_run(session);
+    } else {
+        session_run(session);
+    }
     return session_finish(session);
 }
 

@@ -4,6 +4,7 @@
 
 #include "common/file.h"
 #include "common/suggest.h"
+#include "sim/driver/debugging.h"
 #include "sim/driver/display.h"
 #include "sim/driver/labs.h"
 #include "sim/driver/report.h"
@@ -47,7 +48,7 @@ static bool explain(Session *session) {
 
 bool tools_attach(Session *session) {
     static bool (*const tools[])(Session *) = {
-        report_check_labels, explain, labs_attach,
+        report_check_labels, explain, debugging_attach, labs_attach,
         display_attach, // last, because it takes the terminal
     };
     for (size_t i = 0; i < COUNT_OF(tools); i++) {

@@ -17,6 +17,9 @@ static void pass_on_access(void *context, uint32_t address, uint32_t size, bool 
 
 void observers_add(Observers *observers, Machine *machine, Observer observer) {
     vec_add(machine->memory.arena, &observers->list, observer);
+    if (!observers->cache) {
+        observers->cache = arena_array(machine->memory.arena, Step, CACHED_STEPS);
+    }
     machine->memory.hook = pass_on_access;
     machine->memory.hook_context = observers;
 }
@@ -47,14 +50,7 @@ static bool describe(Machine *machine, uint32_t pc, Step *step) {
     return true;
 }
 
-static uint32_t access_address(const Cpu *cpu, const Op *op) {
-    static const uint8_t ignored_bits[PRIM_COUNT] = {
-        [PRIM_LWL] = 3, [PRIM_LWR] = 3,      [PRIM_SWL] = 3,
-        [PRIM_SWR] = 3, [PRIM_LD_FLOOR] = 7, [PRIM_SD_FLOOR] = 7};
-    return (cpu->regs[op->s] + cpu->regs[op->t] + op->imm) & ~(uint32_t)ignored_bits[op->primitive];
-}
-
-static bool tell_before(const Observers *observers, Machine *machine, const Step *step) {
+ALWAYS_INLINE bool tell_before(const Observers *observers, Machine *machine, const Step *step) {
     vec_each (observer, &observers->list) {
         if (observer->before) {
             observer->before(observer->context, machine, step);
@@ -66,7 +62,7 @@ static bool tell_before(const Observers *observers, Machine *machine, const Step
     return true;
 }
 
-static bool observe_step(const Observers *observers, Machine *machine) {
+ALWAYS_INLINE bool observe_step(const Observers *observers, Machine *machine) {
     const Cpu *cpu = &machine->cpu;
     Step *step = &observers->cache[cpu->pc / 4 % CACHED_STEPS];
     if (UNLIKELY(step->pc != cpu->pc || step->code_version != machine->memory.code_version + 1) &&
@@ -75,7 +71,7 @@ static bool observe_step(const Observers *observers, Machine *machine) {
     }
     step->in_slot = cpu->in_slot;
     if (step->access_size) {
-        step->address = access_address(cpu, &step->op);
+        step->address = step_access_address(cpu, &step->op);
     } else if (UNLIKELY(step->op.primitive == PRIM_SYSCALL)) {
         step->uses = syscall_uses(cpu->regs[REG_V0]);
     }
@@ -96,11 +92,12 @@ static bool observe_step(const Observers *observers, Machine *machine) {
     return flow_goes_on(flow) && machine->stop.kind == STOP_NONE;
 }
 
+bool observers_step(const Observers *observers, Machine *machine) {
+    return observe_step(observers, machine);
+}
+
 static void run_observed(void *context, Machine *machine, uint64_t step_limit) {
-    Observers *observers = context;
-    if (!observers->cache) {
-        observers->cache = arena_array(machine->memory.arena, Step, CACHED_STEPS);
-    }
+    const Observers *observers = context;
     while (machine->steps < step_limit && observe_step(observers, machine)) {
     }
 }

@@ -32,7 +32,8 @@ typedef struct {
     void (*before)(void *context, Machine *machine, const Step *step);
     void (*after)(void *context, Machine *machine, const Step *step);
     MemoryHook *system_access; // a range that a system call reads, or is about to write
-    void (*finish)(void *context, Machine *machine); // the run has ended, however it did
+    void (*finish)(void *context, Machine *machine);   // the run has ended, however it did
+    void (*register_set)(void *context, uint32_t reg); // by the user, in a debugger
 } Observer;
 
 // A zeroed Observers is empty. It serves one Machine.
@@ -44,5 +45,16 @@ typedef struct {
 void observers_add(Observers *observers, Machine *machine, Observer observer);
 void observers_finish(const Observers *observers, Machine *machine);
 
-// For machine_run. To take a single step, pause it at Machine.steps + 1.
+// Executes one instruction, for an Engine of the caller's own. Returns as flow_goes_on does.
+bool observers_step(const Observers *observers, Machine *machine);
+
+// For machine_run, once there is an observer. To take a single step, pause it at Machine.steps + 1.
 Engine observed_engine(Observers *observers);
+
+// Where a load or store that is about to run will go.
+static inline uint32_t step_access_address(const Cpu *cpu, const Op *op) {
+    static const uint8_t ignored_bits[PRIM_COUNT] = {
+        [PRIM_LWL] = 3, [PRIM_LWR] = 3,      [PRIM_SWL] = 3,
+        [PRIM_SWR] = 3, [PRIM_LD_FLOOR] = 7, [PRIM_SD_FLOOR] = 7};
+    return (cpu->regs[op->s] + cpu->regs[op->t] + op->imm) & ~(uint32_t)ignored_bits[op->primitive];
+}
