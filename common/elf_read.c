@@ -95,6 +95,9 @@ static bool read_header(const Reader *reader) {
         !lies_in_file(object, header->e_phoff, header->e_phnum * sizeof(Elf32_Phdr))) {
         return damaged(reader, "its tables lie past the end of the file");
     }
+    if (header->e_shoff % 4 != 0 || header->e_phoff % 4 != 0) {
+        return damaged(reader, "its tables are not aligned");
+    }
     if ((header->e_shnum == 0 && header->e_shoff != 0) || header->e_shnum >= SHN_LORESERVE) {
         return diag_error(reader->diag, "%s has more sections than the limit of %d", object->name,
                           SHN_LORESERVE - 1);

@@ -58,13 +58,13 @@ $(OUT)/%.so:
 	$(MLD) -shared -o $@ $^
 
 run: all
-	$(MRUN) $(MRUNFLAGS) $(OUT)/$(PROGRAM) -- $(ARGS)
+	$(MRUN) $(MRUNFLAGS) $(OUT)/$(PROGRAM) $(if $(ARGS),-- $(ARGS))
 
 check: all
-	$(MRUN) --check $(MRUNFLAGS) $(OUT)/$(PROGRAM) -- $(ARGS)
+	$(MRUN) --check $(MRUNFLAGS) $(OUT)/$(PROGRAM) $(if $(ARGS),-- $(ARGS))
 
 debug: all
-	$(MRUN) --debug $(MRUNFLAGS) $(OUT)/$(PROGRAM) -- $(ARGS)
+	$(MRUN) --debug $(MRUNFLAGS) $(OUT)/$(PROGRAM) $(if $(ARGS),-- $(ARGS))
 
 explain: $(OBJECTS) $(LIBRARIES)
 	$(MLD) --explain $(MLDFLAGS) -o $(OUT)/$(PROGRAM) $(OBJECTS) $(LIBRARIES)

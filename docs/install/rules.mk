@@ -9,15 +9,17 @@ PEER_PACKAGES := binutils-mipsel-linux-gnu binutils-mips-linux-gnu gcc-mipsel-li
 LINT_PACKAGES := clang-format clang-tidy clang-19 libclang-rt-19-dev
 
 .PHONY: deps deps-dev
-deps:
-	@sh docs/install/deps.sh $(BUILD_PACKAGES)
+deps-dev: MORE_PACKAGES = $(PEER_PACKAGES) $(LINT_PACKAGES)
+deps deps-dev:
+	@$(if $(MAKE_RESTARTS),:,sh docs/install/deps.sh $(BUILD_PACKAGES) $(MORE_PACKAGES))
 
-deps-dev:
-	@sh docs/install/deps.sh $(BUILD_PACKAGES) $(PEER_PACKAGES) $(LINT_PACKAGES)
-
-# In `make -j deps test`, nothing may start before its packages are there.
-ifneq ($(filter deps deps-dev,$(MAKECMDGOALS)),)
-.NOTPARALLEL:
+# In `make deps all`, the packages must be there before the makefiles look for libraries. Make
+# starts afresh whenever it has remade a file that it includes.
+DEPS_GOALS := $(filter deps deps-dev,$(MAKECMDGOALS))
+ifneq ($(if $(MAKE_RESTARTS),,$(DEPS_GOALS)),)
+include $(BUILD)/restart.mk
+$(BUILD)/restart.mk: $(DEPS_GOALS)
+	@mkdir -p $(@D) && touch $@
 endif
 
 NAME := mipskit

@@ -17,7 +17,7 @@ fuzzing: $(FUZZ_TARGETS:%=fuzzing-%)
 
 fuzzing-%: $(BUILD)/fuzz_%
 	@mkdir -p $(BUILD)/corpus/$*
-	cd $(BUILD) && ./fuzz_$* -max_len=8192 -timeout=60 -rss_limit_mb=6000 $(FUZZ_FLAGS) corpus/$* > $*.log 2>&1 \
+	cd $(BUILD) && ./fuzz_$* -max_len=8192 -close_fd_mask=2 -timeout=60 -rss_limit_mb=6000 $(FUZZ_FLAGS) corpus/$* > $*.log 2>&1 \
 		|| { tail -n 60 $*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
 
