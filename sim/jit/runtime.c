@@ -84,6 +84,8 @@ static void write_stubs(Jit *jit) {
     Stubs *stubs = &jit->stubs;
     write_enter_and_leave(x64, stubs);
     // The frame past the oldest is no frame. A return that happens to match it is put back.
+    // That leaves no jump_source to blame, so it must not match a $ra that is still 0.
+    jit->machine->calls.base->return_address = 0xfffffffd;
     jit->machine->calls.base->host_return = (uintptr_t)jit->mapping + x64_here(x64);
     EMIT(SUB, WIDE(RSP), x_immediate(sizeof(Frame)));
     stubs->jump = x64_here(x64);
