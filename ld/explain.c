@@ -26,7 +26,7 @@ static void explain_piece(Page *page, const Piece *piece, bool opens_section, in
     const char *name = piece->common ? piece->common->name : piece->section->name;
     line(page, "  %-*s  0x%08x %7u byte%-1s  %s of %s", width,
          opens_section ? piece->output->name : "", piece->address, piece->section->size,
-         plural(piece->section->size), name, input_name(piece->input));
+         plural(piece->section->size), name, short_name(piece->input));
 }
 
 static void explain_placement(Page *page) {
@@ -60,7 +60,7 @@ static const char *users_of(Page *page, const StorySymbol *symbol) {
     Buffer text = {0};
     for (uint32_t i = 0; i < symbol->users.count && i < most; i++) {
         buffer_printf(arena, &text, "%s%s", i ? ", " : "; used by ",
-                      input_name(symbol->users.items[i]));
+                      short_name(symbol->users.items[i]));
     }
     if (symbol->users.count > most) {
         buffer_printf(arena, &text, " and %u more", symbol->users.count - most);
@@ -72,7 +72,7 @@ static void explain_resolution(Page *page) {
     Link *link = page->link;
     line(page, "Step 2. Resolution: each name gets one address.");
     vec_each (member, &page->story.members) {
-        line(page, "  %s is pulled in: %s", input_name(*member), reason_for_member(link, *member));
+        line(page, "  %s is pulled in: %s", short_name(*member), reason_for_member(link, *member));
     }
     int width = 0;
     vec_each (symbol, &page->story.symbols) {

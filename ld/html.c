@@ -80,7 +80,7 @@ static void put_files(Page *page) {
     vec_each (input, &link->inputs) {
         give_number(page, *input, count++);
         open_with(page, NULL, "{");
-        string(page, "name", input_name(*input));
+        string(page, "name", short_name(*input));
         string(page, "reason",
                (*input)->pulled_for ? reason_for_member(link, *input)
                : *input == link->startup

@@ -40,8 +40,8 @@ static void involve(Teller *teller, const void *thing) {
 
 static const char *file_and_line(Link *link, const Input *input, Place place) {
     return place.line
-               ? arena_printf(link->arena, "%s (%s:%u)", input_name(input), place.file, place.line)
-               : input_name(input);
+               ? arena_printf(link->arena, "%s (%s:%u)", short_name(input), place.file, place.line)
+               : short_name(input);
 }
 
 static const char *origin_of(Link *link, const Global *global) {

@@ -44,7 +44,10 @@ typedef struct {
 Story story_of(Link *link, const Strings *only);
 PatchWords patch_in_words(Link *link, const Patch *patch);
 
-// "because main.o uses 'printf'"
+// The input's name, without the folders if it is a long one.
+const char *short_name(const Input *input);
+
+// "it defines printf, which main.o uses"
 const char *reason_for_member(Link *link, const Input *member);
 
 // How the entry point was chosen. Null for a shared library.

@@ -2,6 +2,13 @@
 #include "ld/story.h"
 
 #include "common/disasm.h"
+#include "common/file.h"
+
+const char *short_name(const Input *input) {
+    enum { LONGEST_PATH = 40 }; // a compiler names its own files by paths of twice this
+    const char *name = input_name(input);
+    return strlen(name) > LONGEST_PATH ? file_base_name(name) : name;
+}
 
 const char *word_in_words(Link *link, const Piece *piece, uint32_t word, uint32_t address) {
     return is_code(piece->section->flags)
@@ -74,6 +81,7 @@ PatchWords patch_in_words(Link *link, const Patch *patch) {
                         .formula = reloc_formula(arena, result->def),
                         .before = patched_word(link, patch, result->before, patch->offset),
                         .problem = patch_problem(link, patch)};
+    words.place.file = words.place.line ? words.place.file : short_name(patch->piece->input);
     words.source = words.place.text.start ? text_printable(arena, text_trim(words.place.text)) : "";
     if (patch->outcome == PATCH_DONE || patch->outcome == PATCH_DOES_NOT_FIT) {
         words.arithmetic = reloc_arithmetic(arena, result);
@@ -94,7 +102,7 @@ const char *reason_for_member(Link *link, const Input *member) {
     const Global *global = member->pulled_for;
     return global->first_user
                ? arena_printf(link->arena, "it defines %s, which %s uses", global->name,
-                              input_name(global->first_user))
+                              short_name(global->first_user))
                : arena_printf(link->arena, "it defines %s, which the link itself needs",
                               global->name);
 }

@@ -16,12 +16,16 @@ function drawColumn(id, nodes, ...selectors) {
   }
 }
 
-function draw() {
-  const {kind} = steps[state.step];
-  const last = steps.length - 1;
+function drawColumns() {
   drawColumn("objects", objectsColumn(), ".row.current", ".label.symbol", ".piece.current", ".chip.current");
   drawColumn("executable", executableColumn(), ".row.current", ".piece.current", ".row.symbol");
   drawColumn("memory", memoryColumn(), ".slice.current", ".pin.hole", ".pin");
+}
+
+function draw() {
+  const {kind} = steps[state.step];
+  const last = steps.length - 1;
+  drawColumns();
   byId("lesson").replaceChildren(...lesson());
   Object.keys(PHASES).forEach(phase => byId("phase-" + phase).setAttribute("aria-current", phase === kind));
   byId("practice").setAttribute("aria-pressed", state.practice);
@@ -121,6 +125,7 @@ function start() {
   document.addEventListener("click", handleClick);
   document.addEventListener("keydown", handleKey);
   document.addEventListener("submit", checkAnswer);
+  window.addEventListener("resize", drawColumns);
   window.addEventListener("hashchange", followAddressBar);
   followAddressBar();
 }
