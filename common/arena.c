@@ -60,9 +60,10 @@ static ArenaBlock *add_block(Arena *arena, void *memory, size_t size) {
     return block;
 }
 
-// Page faults are most of the cost of a big job, and a huge page takes one in place of 512.
+// Page faults are most of the cost of a big job, and a huge page takes one in place of 512. That
+// pays once a third of it is used.
 static size_t block_size(size_t size) {
-    return size >= HUGE_PAGE ? align_up(size, HUGE_PAGE) : size;
+    return size >= HUGE_PAGE / 3 ? align_up(size, HUGE_PAGE) : size;
 }
 
 static void *new_block(Arena *arena, size_t size) {

@@ -38,17 +38,39 @@ static inline MapEntry *map_probe(const Map *map, const void *key, size_t length
 }
 
 // Finds the key's entry, or adds one with a null value. The pointer is good until the next call.
-static inline MapEntry *map_enter(Arena *arena, Map *map, const void *key, size_t length) {
+static inline MapEntry *map_enter_hashed(Arena *arena, Map *map, const void *key, size_t length,
+                                         uint32_t hash) {
     if (UNLIKELY(map->count >= map->capacity / 4 * 3)) {
         map_reserve(arena, map, map->count + 1);
     }
-    const uint32_t hash = map_hash(key, length);
     MapEntry *entry = map_probe(map, key, length, hash);
     if (!entry->key) {
         *entry = (MapEntry){.key = key, .length = (uint32_t)length, .hash = hash};
         map->count++;
     }
     return entry;
+}
+
+static inline MapEntry *map_enter(Arena *arena, Map *map, const void *key, size_t length) {
+    return map_enter_hashed(arena, map, key, length, map_hash(key, length));
+}
+
+// Many keys are looked up faster in three rounds: all their slots are fetched, then all that those
+// point to, and then they are entered. The map must have room for them.
+ALWAYS_INLINE void map_prefetch_slot(const Map *map, uint32_t hash) {
+    __builtin_prefetch(&map->entries[hash & (map->capacity - 1)]);
+    __builtin_prefetch(&map->entries[(hash + 2) & (map->capacity - 1)]);
+}
+
+ALWAYS_INLINE void map_prefetch_contents(const Map *map, uint32_t hash) {
+    for (uint32_t i = hash; map->entries[i & (map->capacity - 1)].key; i++) {
+        const MapEntry *entry = &map->entries[i & (map->capacity - 1)];
+        if (entry->hash == hash) {
+            __builtin_prefetch(entry->key);
+            __builtin_prefetch(entry->value);
+            return;
+        }
+    }
 }
 
 static inline void *map_get(const Map *map, const void *key, size_t length) {

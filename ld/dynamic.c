@@ -51,7 +51,7 @@ static bool is_exported(const Link *link, const Global *global) {
     case GLOBAL_UNDEFINED: return false;
     case GLOBAL_PROVIDED: return !link->options->shared;
     case GLOBAL_IMPORTED: return false;
-    default: return !global->is_hidden && !global->is_thread_local && is_in_program(global);
+    default: return !global->is_hidden && !global->is_thread_local && !global->is_left_out;
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/capacity.h"
 #include "common/file.h"
+#include "ld/read_ahead.h"
 
 static const char *existing_file(Link *link, const char *folder, const char *name) {
     const char *path = arena_printf(link->arena, "%s/%s", folder, name);
@@ -147,9 +148,8 @@ static bool add_archive(Link *link, Archive *archive, const LinkInput *given, ui
     return true;
 }
 
-static bool read_input(Link *link, const LinkInput *given, uint32_t position) {
+static bool read_input(Link *link, const LinkInput *given, Bytes contents, uint32_t position) {
     const char *path = given->searched ? find_library(link, given) : given->name;
-    Bytes contents = given->contents;
     if (!path || (!contents.data && !file_load(link->diag, path, &contents))) {
         return false;
     }
@@ -170,9 +170,10 @@ static bool read_input(Link *link, const LinkInput *given, uint32_t position) {
 
 bool read_inputs(Link *link) {
     const LinkOptions *options = link->options;
+    ReadAhead *reader = read_ahead_start(link->arena, options);
     bool all_read = true;
     for (uint32_t i = 0; i < options->inputs.count; i++) {
-        all_read &= read_input(link, &options->inputs.items[i], i);
+        all_read &= read_input(link, &options->inputs.items[i], read_ahead_take(reader, i), i);
     }
     return all_read;
 }

@@ -28,13 +28,11 @@ Elf32_Sym output_symbol(const Link *link, const Global *global) {
     if (global->kind == GLOBAL_UNDEFINED || global->kind == GLOBAL_IMPORTED) {
         return (Elf32_Sym){.st_info = ELF32_ST_INFO(global->is_needed ? STB_GLOBAL : STB_WEAK, 0)};
     }
-    const Elf32_Sym original =
-        global->definer ? global->definer->object->symbols.items[global->index] : (Elf32_Sym){0};
-    const Elf32_Sym symbol = {.st_size = global->size,
-                              .st_info =
-                                  ELF32_ST_INFO(symbol_is_weak(&original) ? STB_WEAK : STB_GLOBAL,
-                                                ELF32_ST_TYPE(original.st_info)),
-                              .st_other = global->is_hidden ? STV_HIDDEN : STV_DEFAULT};
+    const bool weak = ELF32_ST_BIND(global->info) == STB_WEAK;
+    const Elf32_Sym symbol = {
+        .st_size = global->size,
+        .st_info = ELF32_ST_INFO(weak ? STB_WEAK : STB_GLOBAL, ELF32_ST_TYPE(global->info)),
+        .st_other = global->is_hidden ? STV_HIDDEN : STV_DEFAULT};
     return placed(link, symbol, global->piece, global->address);
 }
 
@@ -74,7 +72,7 @@ static void add_stub_symbols(Link *link, SymbolWriter *writer) {
 
 // A ".globl" of a name that nothing defines or uses leaves no trace.
 static bool belongs_in_table(const Global *global) {
-    return global->kind == GLOBAL_UNDEFINED ? global->dynamic_index != 0 : is_in_program(global);
+    return global->kind == GLOBAL_UNDEFINED ? global->dynamic_index != 0 : !global->is_left_out;
 }
 
 static void add_symbol_table(Link *link, ElfFile *file) {

@@ -146,7 +146,7 @@ static PatchOutcome outcome_of(const Link *link, const Patch *patch, const Piece
         (!link->options->shared || link->options->refuses_undefined)) {
         return PATCH_UNDEFINED;
     }
-    if (home && (!home->output || home->output->area == AREA_DEBUG)) {
+    if (global ? global->is_left_out : home && !is_in_memory(home)) {
         return PATCH_NOT_LOADED;
     }
     if (global && home && global->is_thread_local != is_for_thread_data(patch->result.def)) {
@@ -221,6 +221,21 @@ static void relocate_piece(Relocator *relocator, const Piece *piece) {
     }
 }
 
+static void relocate_input(Relocator *relocator, const Input *input) {
+    for (uint32_t i = 1; i < input->object->symbols.count; i++) {
+        if (input->globals[i]) {
+            // They lie all over memory, and each may straddle two cache lines.
+            __builtin_prefetch(&input->globals[i]->address);
+            __builtin_prefetch((const void *)&input->globals[i]->definer);
+        }
+    }
+    for (uint32_t i = 1; i < input->object->section_count; i++) {
+        if (input->pieces[i].output) {
+            relocate_piece(relocator, &input->pieces[i]);
+        }
+    }
+}
+
 void relocate_all(Link *link) {
     Relocator relocator = {.link = link};
     for (uint32_t type = 0; type < COUNT_OF(relocator.defs); type++) {
@@ -237,10 +252,6 @@ void relocate_all(Link *link) {
         }
     }
     vec_each (input, &link->inputs) {
-        for (uint32_t i = 1; i < (*input)->object->section_count; i++) {
-            if ((*input)->pieces[i].output) {
-                relocate_piece(&relocator, &(*input)->pieces[i]);
-            }
-        }
+        relocate_input(&relocator, *input);
     }
 }

@@ -4,6 +4,8 @@
 // missing, and for those that their members need in turn, so their order does not matter.
 #include "ld/state.h"
 
+enum { BATCH = 64 };
+
 // A definition that a library could supply.
 typedef struct Offer {
     struct Offer *next; // of the same name
@@ -13,11 +15,23 @@ typedef struct Offer {
     uint32_t position;
 } Offer;
 
-static Global *enter_global(Link *link, const char *name) {
-    MapEntry *entry = map_enter_text(link->arena, &link->globals_by_name, name);
+typedef struct {
+    const char *text;
+    uint32_t length, hash;
+} Name;
+
+static Name hashed(const char *text) {
+    const size_t length = strlen(text);
+    return (Name){text, (uint32_t)length, map_hash((const uint8_t *)text, length)};
+}
+
+// The name is copied next to its Global, so that one trip to memory fetches both.
+static Global *enter_global(Link *link, Name name) {
+    MapEntry *entry =
+        map_enter_hashed(link->arena, &link->globals_by_name, name.text, name.length, name.hash);
     if (!entry->value) {
-        Global *global = arena_new(link->arena, Global);
-        global->name = name;
+        Global *global = arena_alloc(link->arena, sizeof *global + name.length + 1);
+        entry->key = global->name = memcpy(global + 1, name.text, name.length);
         entry->value = global;
         vec_add(link->arena, &link->globals, global);
     }
@@ -36,7 +50,7 @@ static void note_use(Link *link, Global *global, const Input *user, bool weak) {
 }
 
 Global *require_symbol(Link *link, const char *name) {
-    Global *global = enter_global(link, name);
+    Global *global = enter_global(link, hashed(name));
     note_use(link, global, NULL, false);
     return global;
 }
@@ -61,6 +75,7 @@ static void define(Global *global, GlobalKind kind, Input *input, uint32_t index
     global->kind = (uint8_t)kind;
     global->definer = input;
     global->index = index;
+    global->info = symbol->st_info;
     global->piece = piece_of(input, symbol);
     global->value = symbol->st_value;
     global->size = symbol->st_size;
@@ -100,9 +115,9 @@ static void check_symbol(Link *link, const Input *input, const Elf32_Sym *symbol
     }
 }
 
-static Global *enter_symbol(Link *link, Input *input, uint32_t index) {
+static Global *enter_symbol(Link *link, Input *input, uint32_t index, Name name) {
     const Elf32_Sym *symbol = &input->object->symbols.items[index];
-    Global *global = enter_global(link, symbol_name(&input->object->symbols, index));
+    Global *global = enter_global(link, name);
     const GlobalKind kind = kind_of(input, symbol);
     const uint32_t visibility = ELF32_ST_VISIBILITY(symbol->st_other);
     check_symbol(link, input, symbol, global->name);
@@ -121,19 +136,42 @@ static Global *enter_symbol(Link *link, Input *input, uint32_t index) {
     return global;
 }
 
+// In a large link, looking names up one at a time would be mostly waiting for memory.
+static void enter_batch(Link *link, Input *input, const uint32_t *indexes, uint32_t count) {
+    Map *map = &link->globals_by_name;
+    Name names[BATCH];
+    map_reserve(link->arena, map, map->count + count);
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = hashed(symbol_name(&input->object->symbols, indexes[i]));
+        map_prefetch_slot(map, names[i].hash);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        map_prefetch_contents(map, names[i].hash);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        input->globals[indexes[i]] = enter_symbol(link, input, indexes[i], names[i]);
+    }
+}
+
 void enter_symbols(Link *link, Input *input) {
     const SymbolTable *table = &input->object->symbols;
     input->globals = arena_array(link->arena, Global *, table->count);
-    for (uint32_t i = 1; i < table->count; i++) {
-        if (!symbol_is_private(&table->items[i])) {
-            input->globals[i] = enter_symbol(link, input, i);
+    for (uint32_t next = 1; next < table->count;) {
+        uint32_t indexes[BATCH];
+        uint32_t count = 0;
+        for (; next < table->count && count < BATCH; next++) {
+            if (!symbol_is_private(&table->items[next])) {
+                indexes[count++] = next;
+            }
         }
+        enter_batch(link, input, indexes, count);
     }
 }
 
 // Offers of one name form a ring in the order of the command line. The map holds the last.
-static void add_offer(Link *link, const char *name, Offer offer) {
-    MapEntry *entry = map_enter_text(link->arena, &link->offers, name);
+static void add_offer(Link *link, Name name, Offer offer) {
+    MapEntry *entry =
+        map_enter_hashed(link->arena, &link->offers, name.text, name.length, name.hash);
     Offer *last = entry->value;
     Offer *added = arena_new(link->arena, Offer);
     *added = offer;
@@ -146,9 +184,19 @@ static void add_offer(Link *link, const char *name, Offer offer) {
 
 void offer_archive(Link *link, Archive *archive, uint32_t position) {
     map_reserve(link->arena, &link->offers, link->offers.count + archive->symbols.count);
-    vec_each (symbol, &archive->symbols) {
-        add_offer(link, symbol->name,
-                  (Offer){.archive = archive, .where = symbol->member, .position = position});
+    for (uint32_t first = 0; first < archive->symbols.count; first += BATCH) {
+        const ArchiveSymbol *symbols = archive->symbols.items + first;
+        const uint64_t count = min_u64(BATCH, archive->symbols.count - first);
+        Name names[BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            names[i] = hashed(symbols[i].name);
+            map_prefetch_slot(&link->offers, names[i].hash);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            add_offer(
+                link, names[i],
+                (Offer){.archive = archive, .where = symbols[i].member, .position = position});
+        }
     }
 }
 
@@ -160,9 +208,9 @@ void offer_library(Link *link, Input *library) {
             continue;
         }
         if (symbol->st_shndx != SHN_UNDEF) {
-            add_offer(link, symbol_name(table, i), (Offer){.shared = library, .where = i});
+            add_offer(link, hashed(symbol_name(table, i)), (Offer){.shared = library, .where = i});
         } else if (!link->options->shared) {
-            note_use(link, enter_global(link, symbol_name(table, i)), library,
+            note_use(link, enter_global(link, hashed(symbol_name(table, i))), library,
                      symbol_is_weak(symbol));
         }
     }
@@ -225,9 +273,13 @@ static bool lacks_definition(const Global *global) {
 }
 
 bool search_libraries(Link *link) {
+    if (link->offers.count == 0) {
+        return true;
+    }
     for (; link->wanted_done < link->wanted.count; link->wanted_done++) {
         Global *global = link->wanted.items[link->wanted_done];
-        const Offer *last = map_get_text(&link->offers, global->name);
+        const Offer *last =
+            lacks_definition(global) ? map_get_text(&link->offers, global->name) : NULL;
         const Offer *offer = last ? last->next : NULL;
         for (; offer && lacks_definition(global); offer = offer == last ? NULL : offer->next) {
             if (!accept_offer(link, offer, global)) {
@@ -267,6 +319,7 @@ Globals private_labels(Link *link, const char *name) {
 static void assign_address(Global *global) {
     if (global) {
         global->address = (global->piece ? global->piece->address : 0) + global->value;
+        global->is_left_out = global->piece && !is_in_memory(global->piece);
     }
 }
 

@@ -3,6 +3,7 @@
 LD_DRIVER_SOURCES := ld/main.c ld/options.c
 LD_OBJECTS := $(call objects,$(filter-out $(LD_DRIVER_SOURCES),$(wildcard ld/*.c)))
 LD_GENERATED := $(BUILD)/generated/ld
+LINK += -pthread
 
 $(MLD): $(call objects,$(LD_DRIVER_SOURCES)) $(LD_OBJECTS) $(COMMON_OBJECTS)
 	@mkdir -p $(@D)

@@ -84,12 +84,14 @@ typedef enum {
 struct Global {
     uint32_t address;
     uint8_t kind;
-    bool is_needed; // some use of it is not weak
+    uint8_t info;     // the definition's type and binding
+    bool is_needed;   // some use of it is not weak
+    bool is_left_out; // its section is not in memory
     bool is_hidden, is_thread_local, is_pic_code, is_near_gp, was_reported;
-    const char *name;
+    Piece *piece; // null if its value is not in a section
     Input *definer;
+    const char *name;
     const Input *first_user; // null if only the linker asked for it
-    Piece *piece;            // null if its value is not in a section
     uint32_t index;          // in the definer's symbol table
     uint32_t value, size, align;
     uint32_t stub, dynamic_index;
@@ -188,6 +190,10 @@ static inline bool is_loaded(const OutputSection *section) {
     return section->area != AREA_DEBUG && section->size != 0;
 }
 
+static inline bool is_in_memory(const Piece *piece) {
+    return piece->output && piece->output->area != AREA_DEBUG;
+}
+
 static inline uint64_t end_of(const OutputSection *section) {
     return (uint64_t)section->address + section->size;
 }
@@ -200,11 +206,6 @@ static inline bool is_dynamic(const Link *link) {
 static inline bool is_outside(const Link *link, const Global *global) {
     return global && (global->kind == GLOBAL_IMPORTED ||
                       (global->kind == GLOBAL_UNDEFINED && link->options->shared));
-}
-
-// False for a name in a section that was left out.
-static inline bool is_in_program(const Global *global) {
-    return !global->piece || global->piece->output;
 }
 
 // A branch counts from its delay slot, so its addend is 4 less than the place that it means.

@@ -121,7 +121,7 @@ static StorySymbol *enter_global(Teller *teller, const Global *global) {
 static void add_symbols(Teller *teller) {
     Link *link = teller->story.link;
     vec_each (global, &link->globals) {
-        if ((*global)->kind != GLOBAL_UNDEFINED && is_in_program(*global) &&
+        if ((*global)->kind != GLOBAL_UNDEFINED && !(*global)->is_left_out &&
             is_asked_for(teller, (*global)->name)) {
             enter_global(teller, *global);
         }
