@@ -83,6 +83,11 @@ static const Option *option_for(const Command *command, int found) {
     return NULL;
 }
 
+// getopt would take -w, which means something else to GNU's tools, for -whole-archive.
+static bool is_cut_short(const char *argument, const char *name) {
+    return argument[1] != '-' && !starts_with(argument + 1, name);
+}
+
 CliResult cli_parse(Diag *diag, const Command *command, int argc, char **argv,
                     OptionHandler *handler, void *context, const bool *stop, int *rest) {
     struct option *long_options =
@@ -91,7 +96,9 @@ CliResult cli_parse(Diag *diag, const Command *command, int argc, char **argv,
     CliResult result = CLI_RUN;
     while (!(stop && *stop)) {
         const char *argument = optind < argc ? argv[optind] : "";
-        const int found = getopt_long_only(argc, argv, letters, long_options, NULL);
+        int row = -1;
+        int found = getopt_long_only(argc, argv, letters, long_options, &row);
+        found = row >= 0 && is_cut_short(argument, long_options[row].name) ? '?' : found;
         const Option *option = option_for(command, found);
         if (found == -1) {
             break;

@@ -27,10 +27,11 @@ static Strings output_paths(Diag *diag, const Request *request) {
     return paths;
 }
 
-static bool is_same_output(const char *a, const char *b) {
+// Neither need exist yet, so it is their folders that are compared.
+static bool is_same_output(Arena *arena, const char *a, const char *b) {
     const bool stream = same_text(a, "-") || starts_with(a, "/dev/");
     return !stream && same_text(file_base_name(a), file_base_name(b)) &&
-           (same_text(a, b) || file_is_same(a, b));
+           file_is_same(file_beside(arena, a, "."), file_beside(arena, b, "."));
 }
 
 static bool outputs_are_safe(Diag *diag, const Request *request, const Strings *inputs) {
@@ -40,7 +41,7 @@ static bool outputs_are_safe(Diag *diag, const Request *request, const Strings *
             return false;
         }
         for (const char **earlier = outputs.items; earlier < output; earlier++) {
-            if (is_same_output(*earlier, *output)) {
+            if (is_same_output(diag->arena, *earlier, *output)) {
                 return diag_error(diag, "two outputs would both be written to %s", *output);
             }
         }

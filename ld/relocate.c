@@ -146,6 +146,10 @@ static PatchOutcome outcome_of(const Link *link, const Patch *patch, const Piece
         (!link->options->shared || link->options->refuses_undefined)) {
         return PATCH_UNDEFINED;
     }
+    // ".extern" sets room aside for data. A jump there means that the routine is missing.
+    if (global && global->kind == GLOBAL_EXTERN && patch->result.def->part >= PART_BRANCH) {
+        return PATCH_UNDEFINED;
+    }
     if (global ? global->is_left_out : home && !is_in_memory(home)) {
         return PATCH_NOT_LOADED;
     }
