@@ -1,6 +1,7 @@
 #include "asm/address.h"
 
 #include "asm/emit.h"
+#include "asm/message.h"
 #include "common/reloc.h"
 
 static bool is_near(const Value *offset, uint32_t span) {
@@ -63,7 +64,21 @@ void emit_at(Assembler *as, InsnId id, uint32_t reg, const Address *address,
     emit_immediate(as, (Insn){id, {reg % REG_F0, 0, address->base}}, 1, &offset);
 }
 
+// Exception handlers try to save $at like this. SPIM and MARS store the wrong value without a word.
+static void store_lost_at(Assembler *as, const Operand *operand) {
+    warning_at(as, as->statement.loc,
+               "this sw builds its address in $at before it stores $at, so the value is lost");
+    diag_help(as->diag, "move it to $k0 or $k1 first");
+    const Address address = split_address(as, operand, REG_AT);
+    emit_at(as, I_SW, REG_AT, &address, 0);
+}
+
 void emit_access(Assembler *as, InsnId id, uint32_t reg, const Operand *operand) {
+    if (UNLIKELY(reg == REG_AT) && id == I_SW && as->modes.at == REG_AT &&
+        operand->reg == REG_ZERO && !is_near(&operand->value, 0)) {
+        store_lost_at(as, operand);
+        return;
+    }
     const bool reads_register = insn_field(id, 0)->role & READ;
     // Under .set noat, a load can do its working in its own destination.
     const bool in_place = as->modes.noat && !reads_register && reg < REG_F0 && reg != REG_ZERO &&

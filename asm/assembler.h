@@ -254,6 +254,7 @@ struct Assembler {
     VEC(AsmFile) files;
     VEC(Origin) origins;
     Strings included;
+    bool lacks_include; // so an unknown word may well be one of its macros
     bool follows_line_markers;
     uint64_t expanded_bytes;
     uint32_t expansion_count;
@@ -283,7 +284,8 @@ struct Assembler {
     VEC(Modes) mode_stack;
     AbiCalls abicalls;
     uint32_t fp_abi;
-    bool compiled, uses_floating_point, uses_noreorder, has_kernel_text, warned_of_noat;
+    bool compiled, uses_floating_point, uses_noreorder, has_kernel_text;
+    bool warned_of_noat, warned_of_ra_pair, warned_of_dead_code;
 
     bool watches_instructions; // some option needs a look at each one
     bool allowed[I_COUNT], allows_nop;

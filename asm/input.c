@@ -179,7 +179,9 @@ const char *input_find_file(Assembler *as, const Operand *name, Bytes *contents)
     const Loc loc = name->value.loc;
     const char *written = arena_copy(as->arena, name->text.start, name->text.length);
     const char *path = search_for(as, written, loc);
-    if (access_refuses(as->diag->readable, path ? path : written)) {
+    const bool refused = access_refuses(as->diag->readable, path ? path : written);
+    as->lacks_include |= refused || !path;
+    if (refused) {
         statement_error(as, loc,
                         "cannot include '%s': --sandbox allows only files below the current folder",
                         written);

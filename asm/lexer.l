@@ -53,7 +53,10 @@ BLANKS     [ \t]*
 ODD_SPACE  [\f\v\x1a\xa0]|\xc2\xa0|\xe2\x80[\x80-\x8b\xaf]|\xe3\x80\x80|\xef\xbb\xbf
 NEWLINE    \r\n|\r|\n
 COMMENT    #[^\r\n]*
-LETTER     [A-Za-z_.$]|[\xc3-\xdf][\x80-\xbf]|[\xe4-\xed][\x80-\xbf]{2}|[\xc0\xc1\xc3-\xe1\xe4-\xee\xf1-\xff]
+UTF8       [\xc3-\xdf][\x80-\xbf]|[\xe0\xe1\xe4-\xed][\x80-\xbf]{2}|\xe3[\x81-\xbf][\x80-\xbf]
+/* The second group also opens UTF-8's odd spaces and quotes, so what follows must rule those out. */
+LATIN1     [\xc0\xc1\xc3-\xe1\xe4-\xee\xf1-\xff]|[\xc2\xe2\xe3\xef\xf0][A-Za-z_0-9]
+LETTER     [A-Za-z_.$]|{UTF8}|{LATIN1}
 WORD       {LETTER}({LETTER}|[0-9])*
 EXPONENT   [eE][-+]?[0-9]+
 REAL       ([0-9]+"."[0-9]*|"."[0-9]+){EXPONENT}?|[0-9]+{EXPONENT}
@@ -108,6 +111,11 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
                                   }
                                   KEEP_ONLY(strlen(word->name));
                                   if (token_word(as, word, HERE, &yylval->value)) { return VALUE; } }
+"$"f?[0-9]+"."[ \t]             { Symbol *word = symbol_intern(as, yytext, (uint32_t)yyleng - 2);
+                                  if (word->kind != SYMBOL_REGISTER) { MISTAKE("there is no register '%s'", word->name); }
+                                  warning_at(as, HERE, "the '.' after %s is taken for a comma", word->name);
+                                  yylval->word = (Word){word, HERE};
+                                  return REGISTER; }
 "($"[a-z0-9]+")"                { Symbol *word = symbol_intern(as, yytext + 1, (uint32_t)yyleng - 2);
                                   if (LIKELY(word->kind == SYMBOL_REGISTER)) {
                                       yylval->word = (Word){word, HERE};

@@ -62,8 +62,29 @@ static const char *nearest_head(Assembler *as, const char *name) {
     return usual_substitute(name) ? usual_substitute(name) : nearest.best;
 }
 
+// A better cure than the nearest spelling, where the statement's shape shows one.
+static const char *shape_cure(Assembler *as, const char *name, bool like_macro_call) {
+    const size_t letters = strcspn(name, "0123456789");
+    const Symbol *stem = map_get(&as->names, name, letters);
+    if (name[0] == '.' && name[letters] && stem && stem->meaning && stem->meaning->directive) {
+        return arena_printf(as->arena, "put a space after %s", stem->name);
+    }
+    if (same_text(name, ".")) {
+        return "a directive has no space after its '.'";
+    }
+    if (starts_with(name, "c.gt.") || starts_with(name, "c.ge.") || starts_with(name, "c.ne.")) {
+        return "there are only c.eq, c.lt and c.le: swap the operands, or branch with bc1f";
+    }
+    return like_macro_call ? "a macro must be defined, or its file included, before it is used"
+                           : NULL;
+}
+
 void report_unknown_head(Assembler *as) {
     const Symbol *head = as->statement.head;
+    if (as->lacks_include && head->name[0] != '.') {
+        as->statement.failed = true;
+        return;
+    }
     const Loc loc = as->statement.loc;
     Text rest;
     const Text next = raw_first_word(raw_peek_statement(as), &rest);
@@ -82,6 +103,11 @@ void report_unknown_head(Assembler *as) {
                     head->name[0] == '.' ? "the directive '%s' is unknown or not supported"
                                          : "there is no instruction or macro '%s'",
                     head->name);
+    const char *cure = shape_cure(as, head->name, !nearest && rest.length && rest.start[0] == '(');
+    if (cure) {
+        diag_help(as->diag, "%s", cure);
+        return;
+    }
     if (nearest && !before_statement) {
         diag_help(as->diag, "did you mean '%s'?", nearest);
     }
@@ -146,6 +172,9 @@ static const char *field_wants(Assembler *as, const Field *field) {
 
 static const char *letter_wants(Assembler *as, char letter) {
     const char *name = pseudo_operand_name(letter);
+    if (letter == 'r') {
+        return "a register such as $t0";
+    }
     return letter == 'n'
                ? "a number from 0 to 31"
                : arena_printf(as->arena, "%s %s", strchr("ae$", name[0]) ? "an" : "a", name);
@@ -164,7 +193,7 @@ static void show_forms(Assembler *as, const Meaning *meaning) {
 }
 
 // The instruction that students most often mean when they give this one that operand.
-static const char *likely_intent(Assembler *as, const Operand *wrong) {
+static const char *likely_intent(Assembler *as, const Operand *wrong, bool wanted_register) {
     const char *name = as->statement.head->name;
     const size_t length = strlen(name);
     if (is_gpr(wrong) && (same_text(name, "li") || same_text(name, "la"))) {
@@ -179,6 +208,15 @@ static const char *likely_intent(Assembler *as, const Operand *wrong) {
         as->statement.head->meaning->pseudos->shape[1] == 'a') {
         return arena_printf(as->arena, "for the address in a register, write (%s)",
                             reg_name(wrong->reg));
+    }
+    if (wrong == as->statement.operands && wrong->kind == OPERAND_REGISTER &&
+        as->statement.head->meaning->pseudos &&
+        as->statement.head->meaning->pseudos->shape[1] == 'a' && !same_text(name, "la")) {
+        return is_gpr(wrong) ? "for an integer register, use lw or sw"
+                             : "for a floating-point register, use l.s, s.s, l.d or s.d";
+    }
+    if (wrong->kind == OPERAND_VALUE && value_is_constant(&wrong->value) && wanted_register) {
+        return "put the number in a register first, with li";
     }
     if (is_gpr(wrong) && length > 3 && (name[length - 1] == 'i' || ends_with(name, "iu"))) {
         return "the i in the name stands for a constant; leave it out to use a register";
@@ -227,7 +265,10 @@ void report_mismatch(Assembler *as) {
     if (reported) {
         show_forms(as, meaning);
     }
-    if (reported && wanted && likely_intent(as, wrong)) {
-        diag_help(as->diag, "%s", likely_intent(as, wrong));
+    const bool wanted_source =
+        best.field && best.field->kind == KIND_GPR && best.field->role == READ;
+    const char *intent = reported && wanted ? likely_intent(as, wrong, wanted_source) : NULL;
+    if (intent) {
+        diag_help(as->diag, "%s", intent);
     }
 }

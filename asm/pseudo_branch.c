@@ -73,6 +73,7 @@ void expand_jump_register(Assembler *as, const Pseudo *pseudo, const Operand *op
 }
 
 void expand_jump_label(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
-    warning_at(as, as->statement.loc, "jr takes a register; this is assembled as j");
+    warning_at(as, as->statement.loc, "%s takes a register; this is assembled as %s",
+               pseudo->mnemonic, isa_insns[pseudo->first].mnemonic);
     branch_to(as, pseudo->first, 0, 0, &operands[0]);
 }

@@ -30,22 +30,25 @@ void expand_access_double(Assembler *as, const Pseudo *pseudo, const Operand *op
     emit_at(as, pseudo->second, R + !as->options->big_endian, &address, 4);
 }
 
-static bool has_partner(Assembler *as, const Operand *operand) {
-    if (operand->reg == REG_RA) {
-        statement_error(as, operand->value.loc,
-                        "%s uses this register and the next, and $ra is the last",
-                        as->statement.head->name);
+// Compilers for 64-bit MIPS save $ra with sd, and SPIM runs their output.
+static void access_last_register(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
+    if (!as->warned_of_ra_pair) {
+        warning_at(as, operands[0].value.loc,
+                   "ld and sd move a register and the next, but $ra is the last, so it goes alone");
+        as->warned_of_ra_pair = true;
     }
-    return operand->reg != REG_RA;
+    expand_access(as, pseudo, operands);
 }
 
 void expand_access_pair(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
-    if (has_partner(as, &operands[0])) {
-        const Address address = address_prepare(as, &operands[1], 4, R + (R == REG_ZERO));
-        const uint32_t first = R == address.base; // a load must overwrite its own base last
-        emit_at(as, pseudo->first, R + first, &address, 4 * first);
-        emit_at(as, pseudo->first, R + !first, &address, 4 * !first);
+    if (R == REG_RA) {
+        access_last_register(as, pseudo, operands);
+        return;
     }
+    const Address address = address_prepare(as, &operands[1], 4, R + (R == REG_ZERO));
+    const uint32_t first = R == address.base; // a load must overwrite its own base last
+    emit_at(as, pseudo->first, R + first, &address, 4 * first);
+    emit_at(as, pseudo->first, R + !first, &address, 4 * !first);
 }
 
 void expand_unaligned_word(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
@@ -98,7 +101,11 @@ void expand_load_real(Assembler *as, const Pseudo *pseudo, const Operand *operan
 }
 
 void expand_move_double(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
-    if (has_partner(as, &operands[0])) {
+    if (R == REG_RA) {
+        statement_error(as, operands[0].value.loc,
+                        "%s uses this register and the next, and $ra is the last",
+                        pseudo->mnemonic);
+    } else {
         EMIT(pseudo->first, R, operands[1].reg - REG_F0);
         EMIT(pseudo->first, R + 1, operands[1].reg - REG_F0 + 1);
     }

@@ -66,7 +66,7 @@ void section_switch(Assembler *as, AsmSection *section) {
     as->previous_section = as->section ? as->section : section;
     as->section = section;
     as->unplaced_labels.count = 0;
-    as->no_auto_align = false;
+    as->no_auto_align = as->warned_of_dead_code = false;
     as->open_list = NULL;
     as->previous.movable = false;
 }

@@ -9,17 +9,47 @@
 #include "asm/raw.h"
 #include "asm/section.h"
 
-void statement_begin_instruction(Assembler *as) {
-    const AsmSection *section = as->section;
-    as->open_list = NULL;
-    if (UNLIKELY(!section_is_code(section) || section->type == SHT_NOBITS)) {
-        if (statement_error(as, as->statement.loc,
-                            "this instruction is in the %s section, which is for data",
-                            section->name)) {
-            diag_help(as->diag, "put .text on a line before the code");
+// Whether the text so far ends in a j or a jr, so that it was not meant to run on.
+static bool text_is_closed(Assembler *as) {
+    const Buffer *bytes = &section_named(as, ".text")->bytes;
+    for (uint32_t end = bytes->count & ~3U; end >= 4; end -= 4) {
+        const uint32_t word = read_u32(bytes->items + end - 4, as->options->big_endian);
+        Insn insn;
+        if (word != NOP_WORD) {
+            return insn_decode(word, &insn) && (insn.id == I_J || insn.id == I_JR);
         }
-        section_switch(as, section_named(as, ".text")); // the rest would only repeat the message
-    } else if (UNLIKELY(section->bytes.count % 4 != 0)) {
+    }
+    return false;
+}
+
+// Scraps of code that no label leads to do no harm after the data, and SPIM and MARS take them.
+static void report_code_in_data(Assembler *as) {
+    const AsmSection *section = as->section;
+    const bool has_bytes = section->type != SHT_NOBITS;
+    if (has_bytes && as->warned_of_dead_code) {
+        return;
+    }
+    if (has_bytes && as->unplaced_labels.count == 0 && text_is_closed(as)) {
+        warning_at(as, as->statement.loc,
+                   "the instructions from here on are in the %s section, where they cannot run",
+                   section->name);
+        as->warned_of_dead_code = true;
+        return;
+    }
+    if (statement_error(as, as->statement.loc,
+                        "this instruction is in the %s section, which is for data",
+                        section->name)) {
+        diag_help(as->diag, "put .text on a line before the code");
+    }
+    section_switch(as, section_named(as, ".text")); // the rest would only repeat the message
+}
+
+void statement_begin_instruction(Assembler *as) {
+    as->open_list = NULL;
+    if (UNLIKELY(!section_is_code(as->section) || as->section->type == SHT_NOBITS)) {
+        report_code_in_data(as);
+    }
+    if (UNLIKELY(as->section->bytes.count % 4 != 0)) {
         section_align(as, 4, 0, true);
     }
 }
@@ -132,6 +162,7 @@ void statement_syntax_error(Assembler *as) {
     if (statement_error(as, loc, "'%s' does not belong here", text_printable(as->arena, token)) &&
         (as->open_parentheses || as->last_token == REGISTER)) {
         diag_help(as->diag,
-                  "an address is written offset(register), as in 8($sp), or label(register)");
+                  "an address is written offset(register), as in 8($sp), or label(register)%s",
+                  as->last_token == '+' ? "; to add two registers, use addu first" : "");
     }
 }

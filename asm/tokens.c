@@ -117,8 +117,21 @@ int token_assignment(Assembler *as, Symbol *word, Loc loc) {
     return HEAD;
 }
 
+static bool is_list_of_integers(Text text) {
+    uint32_t i = 0;
+    while (i < text.length && (is_space(text.start[i]) || strchr("0123456789,-", text.start[i]))) {
+        i++;
+    }
+    return i == text.length;
+}
+
 int token_continued_list(Assembler *as, Loc loc) {
     statement_begin(as, NULL, loc);
+    if (!as->open_list && !section_is_code(as->section) && as->unplaced_labels.count &&
+        is_list_of_integers(raw_peek_statement(as))) {
+        warning_at(as, loc, "this data has no directive; it is taken as .word, as in MARS");
+        as->open_list = symbol_named(as, ".word")->meaning->directive;
+    }
     if (as->open_list) {
         statement_begin_list(as, as->open_list);
     } else if (statement_error(as, loc,

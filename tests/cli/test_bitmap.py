@@ -136,5 +136,5 @@ class Snake(SampleTest):
                          [False] * 29 + [True] * 3)
 
     def test_it_turns_and_quits(self):
-        self.make("snake", "run", "MRUNFLAGS=--screenshot s.png", stdin="wwaq")
+        self.make("snake", "check", "MRUNFLAGS=--screenshot s.png", stdin="wwaq")
         self.assertEqual(decode_png(self.read_bytes("snake/s.png"))[8][7], 0x30d050)
