@@ -5,6 +5,10 @@
 #include <fenv.h>
 #include <math.h>
 
+#ifdef __SSE2_MATH__
+#include <xmmintrin.h>
+#endif
+
 enum { IF_UNORDERED = 1, IF_EQUAL = 2, IF_LESS = 4, QUIET_NAN_IS_INVALID = 8 };
 enum { FCCR = 25, FEXR = 26, FENR = 28, FCSR = 31 };
 enum { FCSR_WRITABLE = FCSR_FLUSH | 0x3ffff, FEXR_BITS = 0x3f07c, FENR_BITS = 0xf83 };
@@ -151,10 +155,14 @@ static __attribute__((noinline)) uint64_t calculate(const LastFp *fp, uint32_t f
 }
 
 static uint32_t take_host_flags(void) {
-    const int host = fetestexcept(FE_ALL_EXCEPT & ~FE_INVALID);
-    if (host) {
-        feclearexcept(host);
-    }
+#ifdef __SSE2_MATH__
+    // <fenv.h> would also clear the x87's flags, which takes longer than a whole call of sin.
+    const uint32_t host = _mm_getcsr();
+    _mm_setcsr(host & ~(uint32_t)FE_ALL_EXCEPT);
+#else
+    const int host = fetestexcept(FE_ALL_EXCEPT);
+    feclearexcept(host);
+#endif
     return (host & FE_INEXACT ? FP_INEXACT : 0) | (host & FE_UNDERFLOW ? FP_UNDERFLOW : 0) |
            (host & FE_OVERFLOW ? FP_OVERFLOW : 0) | (host & FE_DIVBYZERO ? FP_DIVIDE : 0);
 }

@@ -47,6 +47,10 @@ static void swap_if_needed(Translation *t, X value, uint32_t size) {
 
 static void load(Translation *t, const Op *op, uint32_t size, bool is_signed) {
     const X place = checked_place(t, op, size);
+    if (is_in_xmm(op->d) && !is_big_endian(t)) {
+        (size == 8 ? emit_wide_move : emit_move)(t, size == 8 ? guest_pair(op->d) : D, place);
+        return;
+    }
     const X work = size == 8 ? WIDE(RAX) : result_register(t, op);
     const ZydisMnemonic widening = is_signed ? OP(MOVSX) : OP(MOVZX);
     X64_EMIT(t->x64, size >= 4 ? OP(MOV) : widening, work, place);
@@ -54,18 +58,23 @@ static void load(Translation *t, const Op *op, uint32_t size, bool is_signed) {
     if (is_big_endian(t) && size == 2) {
         X64_EMIT(t->x64, widening, work, x_resized(work, 2));
     }
-    emit_move(t, size == 8 ? register_home(op->d, 8) : D, work);
+    (size == 8 ? emit_wide_move : emit_move)(t, size == 8 ? guest_pair(op->d) : D, work);
 }
 
 static void store_at(Translation *t, const Op *op, X place) {
     const uint32_t size = place.size;
-    X value = size == 8 ? register_home(op->d, 8) : D;
-    if (x_in_memory(value) || (is_big_endian(t) && size > 1 && value.kind == X_REGISTER)) {
-        emit_move(t, x_register(RAX, value.size), value);
+    void (*const move)(Translation *, X, X) = size == 8 ? emit_wide_move : emit_move;
+    X value = size == 8 ? guest_pair(op->d) : D;
+    if (x_in_memory(value) || (is_big_endian(t) && size > 1 && value.kind != X_IMMEDIATE)) {
+        move(t, size == 8 ? WIDE(RAX) : EAX, value);
         value = EAX;
         swap_if_needed(t, value, size);
     }
-    EMIT(MOV, place, x_resized(value, size));
+    if (value.kind == X_XMM) {
+        move(t, place, value);
+    } else {
+        EMIT(MOV, place, x_resized(value, size));
+    }
 }
 
 // Leaves the word's address in eax, and in cl the number of its bits that the access leaves out.

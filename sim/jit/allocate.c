@@ -3,7 +3,7 @@
 // serve, and the edges into and out of it exchange the registers that differ.
 #include "sim/jit/allocate.h"
 
-enum { DEEPEST_LOOP = 6, TRIPS_SHIFT = 3, SAMPLE_WORDS = 1024 };
+enum { TRIPS_SHIFT = 3, SAMPLE_WORDS = 1024 };
 
 static bool is_mappable(uint32_t reg) {
     return reg != REG_ZERO && reg != REG_SINK && (reg < REG_F0 || reg >= REG_HI);

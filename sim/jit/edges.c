@@ -59,6 +59,20 @@ static void test_alignment(Translation *t, RegisterSet wanted) {
     }
 }
 
+bool edge_must_poll(const Translation *t, const Block *block) {
+    const Node *target = region_node(&t->region, block->pc);
+    if (!target || !t->node) {
+        return true;
+    }
+    const Loop *loop = t->node->loop;
+    while (loop && loop != target->loop) {
+        loop = loop->parent;
+    }
+    // Loops inside the deepest are not looked for, but any cycle must go backwards somewhere.
+    return loop && (target->is_loop_head ||
+                    (loop->depth == DEEPEST_LOOP && block->pc <= t->node->block->pc));
+}
+
 void emit_edge(Translation *t, uint32_t pc, bool follows) {
     Block *block = block_at(t, pc);
     const Context wanted = block ? block->context : conventional_context(t->jit);
@@ -67,16 +81,14 @@ void emit_edge(Translation *t, uint32_t pc, bool follows) {
     change_map(t, wanted.map);
     if (!block) {
         emit_count(t, 0, true);
-        emit_move(t, EAX, x_immediate(pc));
-        EMIT(JMP, emit_table_lookup(t->x64));
+        emit_table_jump(t->x64, &t->jit->stubs, emit_known_probe(t->x64, pc));
         return;
     }
     if (!block->has_pending) {
         block->context.pending = t->context.pending;
         block->has_pending = true;
     }
-    // Every cycle has an edge to code that is already written.
-    emit_count(t, block->context.pending, block->code != 0);
+    emit_count(t, block->context.pending, edge_must_poll(t, block));
     if (!follows) {
         aim_at_block(t, x64_jump(t->x64, ALWAYS), pc);
     }
@@ -94,7 +106,11 @@ void emit_edge_if(Translation *t, Condition condition, uint32_t pc) {
         !(block->context.aligned & ~t->context.aligned)) {
         aim_at_block(t, jump, pc);
     } else {
-        add_later(t, (Later){.kind = LATER_EDGE, .jump = jump, .pc = pc, .context = t->context});
+        add_later(t, (Later){.kind = LATER_EDGE,
+                             .jump = jump,
+                             .pc = pc,
+                             .context = t->context,
+                             .from = t->node});
     }
 }
 
@@ -111,7 +127,11 @@ void emit_later_parts(Translation *t) {
         } else if (later.kind == LATER_UNWIND) {
             emit_move(t, MACHINE_FIELD(jump_source, 4), x_immediate(later.pc));
             x64_jump_to(x64, ALWAYS, stubs->unwind);
+        } else if (later.kind == LATER_CALL) {
+            x64_aim(x64, x64_call(x64), stubs->miss);
+            x64_jump_to(x64, ALWAYS, later.pc);
         } else if (later.kind == LATER_EDGE) {
+            t->node = later.from;
             t->context = later.context;
             emit_edge(t, later.pc, false);
         }

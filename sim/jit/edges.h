@@ -7,6 +7,9 @@
 // spent.
 void emit_count(Translation *t, int32_t pending, bool polls);
 
+// Whether the edge to this block may close a cycle that has no call or indirect jump in it.
+bool edge_must_poll(const Translation *t, const Block *block);
+
 // Goes to the block at `pc`. If `follows`, that block is written next, and needs no jump.
 void emit_edge(Translation *t, uint32_t pc, bool follows);
 

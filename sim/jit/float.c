@@ -1,24 +1,16 @@
-// Templates for floating point, in SSE2. The host's rounding mode and sticky flags are the
+// Templates for floating point, in SSE. The host's rounding mode and sticky flags are the
 // program's. A NaN, or a conversion out of range, goes to the interpreter.
 #include "sim/jit/templates.h"
 
-#define XMM0 x_xmm(0)
+#define WORK x_xmm(SCRATCH_XMM)
 #define BY_FORMAT(is_double, name) ((is_double) ? OP(name##SD) : OP(name##SS))
-
-static uint32_t size_of(Format format) {
-    return format_is_pair(format) ? 8 : 4;
-}
-
-static X source(const Op *op, uint32_t reg) {
-    return register_home(reg, size_of(source_format(op->flags)));
-}
-
-static X destination(const Op *op) {
-    return register_home(op->d, size_of(result_format(op->flags)));
-}
 
 static bool takes_doubles(const Op *op) {
     return source_format(op->flags) == FORMAT_DOUBLE;
+}
+
+static bool gives_double(const Op *op) {
+    return result_format(op->flags) == FORMAT_DOUBLE;
 }
 
 bool float_has_template(const Op *op) {
@@ -28,9 +20,36 @@ bool float_has_template(const Op *op) {
            (op->primitive != PRIM_FROUND || op->imm == ROUND_TO_ZERO);
 }
 
-static void copy(Translation *t, X to, X from) {
-    EMIT(MOV, x_register(RAX, from.size), from);
-    EMIT(MOV, x_resized(to, from.size), x_register(RAX, from.size));
+// Copies a source register, of either width.
+static void copy_out(Translation *t, const Op *op, X to, uint32_t reg) {
+    if (takes_doubles(op)) {
+        emit_wide_move(t, x_resized(to, 8), guest_pair(reg));
+    } else {
+        emit_move(t, x_resized(to, 4), guest(t, reg));
+    }
+}
+
+// As an operand for SSE, which reaches only the low lane. The other goes by way of the Cpu.
+static X source(Translation *t, const Op *op, uint32_t reg) {
+    if (is_in_xmm(reg) && reg % 2 != 0) {
+        emit_move(t, register_home(reg, 4), guest(t, reg));
+        return register_home(reg, 4);
+    }
+    return takes_doubles(op) ? guest_pair(reg) : guest(t, reg);
+}
+
+static void load_work(Translation *t, const Op *op) {
+    const X first = source(t, op, op->s);
+    X64_EMIT(t->x64, first.kind == X_XMM ? OP(MOVAPS) : BY_FORMAT(takes_doubles(op), MOV), WORK,
+             first);
+}
+
+static void set_result(Translation *t, const Op *op, X value) {
+    if (gives_double(op)) {
+        emit_wide_move(t, guest_pair(op->d), value);
+    } else {
+        emit_move(t, guest(t, op->d), value);
+    }
 }
 
 static bool is_fused(const Op *op) {
@@ -41,63 +60,65 @@ static bool is_fused(const Op *op) {
 static void record(Translation *t, const Op *op) {
     _Static_assert(offsetof(LastFp, flags) == 1, "one store sets the primitive and the flags");
     EMIT(MOV, MACHINE_FIELD(cpu.last_fp, 4), x_immediate(op->primitive | op->flags << 8));
-    if (op->imm || op->primitive >= PRIM_FCOMPARE) {
+    if (op->primitive >= PRIM_FCOMPARE) {
         emit_move(t, MACHINE_FIELD(cpu.last_fp.imm, 4), x_immediate(op->imm));
     }
-    copy(t, MACHINE_FIELD(cpu.last_fp.a, 8), source(op, op->s));
+    copy_out(t, op, MACHINE_FIELD(cpu.last_fp.a, 8), op->s);
     if (op->t != REG_ZERO) {
-        copy(t, MACHINE_FIELD(cpu.last_fp.b, 8), source(op, op->t));
+        copy_out(t, op, MACHINE_FIELD(cpu.last_fp.b, 8), op->t);
     }
     if (is_fused(op)) {
-        copy(t, MACHINE_FIELD(cpu.last_fp.c, 8), source(op, op->imm));
+        copy_out(t, op, MACHINE_FIELD(cpu.last_fp.c, 8), op->imm);
     }
 }
 
-static void store_unless_nan(Translation *t, const Op *op) {
-    const bool is_double = result_format(op->flags) == FORMAT_DOUBLE;
-    X64_EMIT(t->x64, BY_FORMAT(is_double, UCOMI), XMM0, XMM0);
+static void set_result_unless_nan(Translation *t, const Op *op) {
+    X64_EMIT(t->x64, BY_FORMAT(gives_double(op), UCOMI), WORK, WORK);
     leave_if(t, IF_PARITY);
-    X64_EMIT(t->x64, BY_FORMAT(is_double, MOV), destination(op), XMM0);
+    set_result(t, op, WORK);
 }
 
 static void change_sign(Translation *t, const Op *op, uint32_t from, ZydisMnemonic bit_operation) {
-    const X bits = x_register(RAX, destination(op).size);
-    EMIT(MOV, bits, source(op, from));
+    const X bits = gives_double(op) ? WIDE(RAX) : EAX;
+    copy_out(t, op, bits, from);
     X64_EMIT(t->x64, bit_operation, bits, x_immediate(8 * bits.size - 1));
-    EMIT(MOV, destination(op), bits);
+    set_result(t, op, bits);
+}
+
+static ZydisMnemonic first_operation(const Op *op) {
+    switch (op->primitive) {
+    case PRIM_FADD: return BY_FORMAT(takes_doubles(op), ADD);
+    case PRIM_FSUB: return BY_FORMAT(takes_doubles(op), SUB);
+    case PRIM_FDIV: return BY_FORMAT(takes_doubles(op), DIV);
+    case PRIM_FSQRT: return BY_FORMAT(takes_doubles(op), SQRT);
+    default: return BY_FORMAT(takes_doubles(op), MUL);
+    }
 }
 
 static void arithmetic(Translation *t, const Op *op) {
-    const bool is_double = takes_doubles(op);
     const Primitive primitive = op->primitive;
-    X64_EMIT(t->x64, BY_FORMAT(is_double, MOV), XMM0, source(op, op->s));
-    if (primitive == PRIM_FSQRT) {
-        X64_EMIT(t->x64, BY_FORMAT(is_double, SQRT), XMM0, XMM0);
-    } else {
-        const ZydisMnemonic mnemonic = primitive == PRIM_FADD   ? BY_FORMAT(is_double, ADD)
-                                       : primitive == PRIM_FSUB ? BY_FORMAT(is_double, SUB)
-                                       : primitive == PRIM_FDIV ? BY_FORMAT(is_double, DIV)
-                                                                : BY_FORMAT(is_double, MUL);
-        X64_EMIT(t->x64, mnemonic, XMM0, source(op, op->t));
-    }
+    load_work(t, op);
+    X64_EMIT(t->x64, first_operation(op), WORK,
+             primitive == PRIM_FSQRT ? WORK : source(t, op, op->t));
     if (is_fused(op)) {
         const bool adds = primitive == PRIM_FMADD || primitive == PRIM_FNMADD;
-        X64_EMIT(t->x64, adds ? BY_FORMAT(is_double, ADD) : BY_FORMAT(is_double, SUB), XMM0,
-                 source(op, op->imm));
+        X64_EMIT(t->x64,
+                 adds ? BY_FORMAT(takes_doubles(op), ADD) : BY_FORMAT(takes_doubles(op), SUB), WORK,
+                 source(t, op, op->imm));
     }
-    store_unless_nan(t, op);
+    set_result_unless_nan(t, op);
     if (primitive == PRIM_FNMADD || primitive == PRIM_FNMSUB) {
         change_sign(t, op, op->d, OP(BTC));
     }
 }
 
 static void compare(Translation *t, const Op *op) {
-    static const Condition by_less_and_equal[] = {IF_PARITY, IF_EQUAL, IF_BELOW,
-                                                  IF_NOT_ABOVE}; // the first is never
-    const Condition condition = by_less_and_equal[op->imm >> 1 & 3];
+    // By the condition's "less" and "equal" bits. Parity means unordered, so it stands for "never".
+    static const Condition conditions[] = {IF_PARITY, IF_EQUAL, IF_BELOW, IF_NOT_ABOVE};
+    const Condition condition = conditions[op->imm >> 1 & 3];
     EMIT(XOR, EAX, EAX);
-    X64_EMIT(t->x64, BY_FORMAT(takes_doubles(op), MOV), XMM0, source(op, op->s));
-    X64_EMIT(t->x64, BY_FORMAT(takes_doubles(op), UCOMI), XMM0, source(op, op->t));
+    load_work(t, op);
+    X64_EMIT(t->x64, BY_FORMAT(takes_doubles(op), UCOMI), WORK, source(t, op, op->t));
     leave_if(t, IF_PARITY);
     x64_set_if(t->x64, condition, x_register(RAX, 1));
     emit_move(t, guest(t, op->d), EAX);
@@ -106,30 +127,34 @@ static void compare(Translation *t, const Op *op) {
 }
 
 static void convert(Translation *t, const Op *op) {
-    const bool to_double = result_format(op->flags) == FORMAT_DOUBLE;
     if (result_format(op->flags) == FORMAT_WORD) {
         const ZydisMnemonic truncating = takes_doubles(op) ? OP(CVTTSD2SI) : OP(CVTTSS2SI);
         const ZydisMnemonic rounding = takes_doubles(op) ? OP(CVTSD2SI) : OP(CVTSS2SI);
         X64_EMIT(t->x64, op->primitive == PRIM_FROUND ? truncating : rounding, EAX,
-                 source(op, op->s));
+                 source(t, op, op->s));
         EMIT(CMP, EAX, x_immediate(1)); // the host's answer for "out of range" is INT32_MIN
         leave_if(t, IF_OVERFLOW);
-        EMIT(MOV, destination(op), EAX);
+        set_result(t, op, EAX);
         return;
     }
-    const ZydisMnemonic from_real = to_double ? OP(CVTSS2SD) : OP(CVTSD2SS);
-    EMIT(XORPS, XMM0, XMM0); // or it would wait for the register's last value
-    X64_EMIT(t->x64,
-             source_format(op->flags) == FORMAT_WORD ? BY_FORMAT(to_double, CVTSI2) : from_real,
-             XMM0, source(op, op->s));
-    store_unless_nan(t, op);
+    EMIT(XORPS, WORK, WORK); // or it would wait for the register's last value
+    if (source_format(op->flags) == FORMAT_WORD) {
+        X64_EMIT(t->x64, BY_FORMAT(gives_double(op), CVTSI2), WORK,
+                 in_register(t, guest(t, op->s), EAX));
+        set_result(t, op, WORK);
+    } else {
+        X64_EMIT(t->x64, gives_double(op) ? OP(CVTSS2SD) : OP(CVTSD2SS), WORK,
+                 source(t, op, op->s));
+        set_result_unless_nan(t, op);
+    }
 }
 
 static void move_pair_if(Translation *t, const Op *op, ZydisMnemonic mnemonic) {
     emit_compare(t, guest(t, op->t), x_immediate(0));
-    EMIT(MOV, WIDE(RAX), destination(op));
-    X64_EMIT(t->x64, mnemonic, WIDE(RAX), source(op, op->s));
-    EMIT(MOV, destination(op), WIDE(RAX));
+    copy_out(t, op, EAX, op->d);
+    copy_out(t, op, ECX, op->s);
+    X64_EMIT(t->x64, mnemonic, WIDE(RAX), WIDE(RCX));
+    set_result(t, op, WIDE(RAX));
 }
 
 void emit_float(Translation *t, const Op *op) {
@@ -137,7 +162,7 @@ void emit_float(Translation *t, const Op *op) {
         record(t, op);
     }
     switch (op->primitive) {
-    case PRIM_MOVE_PAIR: copy(t, destination(op), source(op, op->s)); break;
+    case PRIM_MOVE_PAIR: set_result(t, op, guest_pair(op->s)); break;
     case PRIM_MOVZ_PAIR: move_pair_if(t, op, OP(CMOVZ)); break;
     case PRIM_MOVN_PAIR: move_pair_if(t, op, OP(CMOVNZ)); break;
     case PRIM_FABS: change_sign(t, op, op->s, OP(BTR)); break;

@@ -89,7 +89,7 @@ static void move_if(Translation *t, const Op *op, ZydisMnemonic mnemonic) {
     const X work = result_register(t, op);
     emit_compare(t, T, x_immediate(0));
     emit_move(t, work, D);
-    X64_EMIT(t->x64, mnemonic, work, op->s == REG_ZERO ? in_register(t, S, ECX) : S);
+    X64_EMIT(t->x64, mnemonic, work, x_in_memory(S) ? S : in_register(t, S, ECX));
     emit_move(t, D, work);
 }
 

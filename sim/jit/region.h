@@ -13,6 +13,8 @@ typedef enum {
     END_INTERPRET, // the interpreter takes the next instruction
 } Ending;
 
+enum { DEEPEST_LOOP = 6 };
+
 typedef uint32_t Weights[REG_SINK + 1];
 
 typedef struct Loop {

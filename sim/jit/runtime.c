@@ -19,17 +19,41 @@ static const HostRegister callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
 
 #define EMIT(mnemonic, ...) X64_EMIT(x64, OP(mnemonic), __VA_ARGS__)
 
+static size_t table_index(uint32_t pc) {
+    return pc / 4 % JUMP_TABLE_SIZE;
+}
+
 static X saved_register(uint32_t index) {
     return x_shared(offsetof(Shared, registers) + sizeof(uint64_t) * index, 4);
 }
 
-X emit_table_lookup(X64 *x64) {
-    EMIT(LEA, ECX, (X){X_MEMORY, 8, NO_HOST, RAX, sizeof(JumpEntry) / 4, 0});
-    EMIT(AND, ECX, x_immediate((JUMP_TABLE_SIZE - 1) * sizeof(JumpEntry)));
-    EMIT(ADD, WIDE(RCX), SHARED(table_address));
-    EMIT(CMP, EAX, x_memory(RCX, offsetof(JumpEntry, pc), 4));
-    EMIT(CMOVNZ, WIDE(RCX), SHARED(miss_address));
-    return x_memory(RCX, offsetof(JumpEntry, code), 8);
+X emit_table_probe(X64 *x64) {
+    enum { SCALE = sizeof(JumpEntry) / 4 };
+    EMIT(MOV, ECX, EAX);
+    EMIT(AND, ECX, x_immediate(INT64_C(4) * (JUMP_TABLE_SIZE - 1)));
+    EMIT(ADD, WIDE(RCX), SHARED(scaled_table_address));
+    EMIT(CMP, EAX, (X){X_MEMORY, 4, NO_HOST, RCX, SCALE, offsetof(JumpEntry, pc)});
+    return (X){X_MEMORY, 8, NO_HOST, RCX, SCALE, offsetof(JumpEntry, code)};
+}
+
+X emit_known_probe(X64 *x64, uint32_t pc) {
+    const size_t entry = offsetof(Shared, table) + table_index(pc) * sizeof(JumpEntry);
+    x64_load_number(x64, EAX, pc);
+    EMIT(CMP, EAX, x_shared(entry + offsetof(JumpEntry, pc), 4));
+    return x_shared(entry + offsetof(JumpEntry, code), 8);
+}
+
+void emit_table_jump(X64 *x64, const Stubs *stubs, X probed) {
+    x64_jump_to(x64, IF_NOT_EQUAL, stubs->miss);
+    EMIT(JMP, probed);
+}
+
+// Each of these holds a pair of floating-point registers.
+static void move_float_registers(X64 *x64, bool entering) {
+    for (uint32_t i = 0; i < SCRATCH_XMM; i++) {
+        const X home = register_home(REG_F0 + 2 * i, 8);
+        EMIT(MOVSD, entering ? x_xmm(i) : home, entering ? home : x_xmm(i));
+    }
 }
 
 // In C's terms: int32_t enter(void *state).
@@ -45,6 +69,7 @@ static void write_enter_and_leave(X64 *x64, Stubs *stubs) {
     for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
         EMIT(MOV, x_register(mapped_hosts[i], 4), saved_register(i));
     }
+    move_float_registers(x64, true);
     EMIT(JMP, SHARED(next));
 
     stubs->miss = x64_here(x64);
@@ -54,6 +79,7 @@ static void write_enter_and_leave(X64 *x64, Stubs *stubs) {
     for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
         EMIT(MOV, saved_register(i), x_register(mapped_hosts[i], 4));
     }
+    move_float_registers(x64, false);
     EMIT(MOV, SHARED(budget), WIDE((HostRegister)BUDGET));
     EMIT(MOV, SHARED(top), WIDE(RSP));
     EMIT(MOV, WIDE(RSP), SHARED(host_stack));
@@ -89,7 +115,7 @@ static void write_stubs(Jit *jit) {
     jit->machine->calls.base->host_return = (uintptr_t)jit->mapping + x64_here(x64);
     EMIT(SUB, WIDE(RSP), x_immediate(sizeof(Frame)));
     stubs->jump = x64_here(x64);
-    EMIT(JMP, emit_table_lookup(x64));
+    emit_table_jump(x64, stubs, emit_table_probe(x64));
     stubs->pop = x64_here(x64);
     EMIT(RET, x_immediate(sizeof(Frame) - sizeof(uint64_t)));
     write_unwind(x64, stubs);
@@ -116,7 +142,7 @@ bool runtime_is_full(const Jit *jit) {
 }
 
 static JumpEntry *table_entry(const Jit *jit, uint32_t pc) {
-    return &jit->shared->table[pc / 4 % JUMP_TABLE_SIZE];
+    return &jit->shared->table[table_index(pc)];
 }
 
 void runtime_publish(Jit *jit, const Block *block) {
@@ -130,7 +156,8 @@ void runtime_flush(Jit *jit) {
             *table_entry(jit, (*block)->pc) = (JumpEntry){0};
         }
     }
-    *table_entry(jit, 0) = jit->shared->miss; // or an empty entry would match address 0
+    *table_entry(jit, 0) =
+        (JumpEntry){0, jit->mapping + jit->stubs.miss}; // or an empty entry would match address 0
     CallStack *calls = &jit->machine->calls;
     calls->host_return = (uintptr_t)jit->mapping + jit->stubs.jump;
     for (Frame *frame = calls->top; frame < calls->base; frame++) {
@@ -145,7 +172,8 @@ void runtime_flush(Jit *jit) {
 
 bool runtime_start(Jit *jit) {
     const Memory *memory = &jit->machine->memory;
-    if (!memory->reserved || !x64_open(&jit->x64, memory->arena)) {
+    if (!memory->reserved || !__builtin_cpu_supports("sse4.1") ||
+        !x64_open(&jit->x64, memory->arena)) {
         return false;
     }
     void *mapping =
@@ -160,9 +188,7 @@ bool runtime_start(Jit *jit) {
     write_stubs(jit);
     Shared *shared = jit->shared = mapping;
     shared->base = jit->machine->calls.base;
-    shared->table_address = shared->table;
-    shared->miss_address = &shared->miss;
-    shared->miss.code = jit->mapping + jit->stubs.miss;
+    shared->scaled_table_address = (uintptr_t)shared->table / (sizeof(JumpEntry) / 4);
     if (!runtime_commit(jit) || !faults_catch(jit)) {
         return false;
     }

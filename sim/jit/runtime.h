@@ -19,8 +19,11 @@ bool runtime_commit(Jit *jit);
 // Lets indirect jumps find a block that has an `entry`.
 void runtime_publish(Jit *jit, const Block *block);
 
-// With a MIPS address in eax, leaves in rcx the JumpEntry to go through. Returns its `code`.
-X emit_table_lookup(X64 *x64);
+// These look up the address in eax, or a known one, which they put there. If the flags then say
+// "equal", the operand that they return holds the code to go to.
+X emit_table_probe(X64 *x64);
+X emit_known_probe(X64 *x64, uint32_t pc);
+void emit_table_jump(X64 *x64, const Stubs *stubs, X probed);
 
 // Runs from a block until the code leaves, then makes the Machine exact. Returns the Site, or null.
 const Site *runtime_run(Jit *jit, const Block *block, int64_t budget);

@@ -12,6 +12,7 @@
 #include "sim/jit/x64.h"
 
 enum { MAPPED_COUNT = 11, STATE = RBP, BUDGET = R15 };
+enum { SCRATCH_XMM = 15 }; // each one before it holds a pair: xmm1 is $f2 and $f3
 enum { STATE_BIAS = 128 }; // so that a one-byte displacement reaches 64 registers
 
 enum {
@@ -74,8 +75,7 @@ typedef struct {
     const uint8_t *next;
     Frame *top, *base;
     uint64_t host_stack;
-    JumpEntry *table_address, *miss_address;
-    JumpEntry miss;
+    uint64_t scaled_table_address;
     bool faulted;
     _Alignas(16) JumpEntry table[JUMP_TABLE_SIZE];
 } Shared;

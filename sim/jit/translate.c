@@ -132,6 +132,13 @@ static bool takes_convention(const Jit *jit, const Block *block) {
            !(block->context.aligned & ~jit->always_aligned) && block->context.pending == 0;
 }
 
+static void emit_table_call(Translation *t, X probed) {
+    const uint32_t jump = x64_jump(t->x64, IF_NOT_EQUAL);
+    EMIT(CALL, probed);
+    vec_add(t->jit->scratch, &t->later,
+            (Later){.kind = LATER_CALL, .jump = jump, .pc = x64_here(t->x64)});
+}
+
 // The x86 call completes a Frame whose other half is pushed here.
 static void emit_call(Translation *t, const Transfer *transfer) {
     const Node *node = transfer->node;
@@ -140,7 +147,7 @@ static void emit_call(Translation *t, const Transfer *transfer) {
         emit_move(t, MACHINE_FIELD(jump_source, 4), x_immediate(transfer->pc));
         EMIT(PUSH, x_immediate((int32_t)node->next));
         EMIT(MOV, x_memory(RSP, 4, 4), EAX);
-        EMIT(CALL, emit_table_lookup(t->x64));
+        emit_table_call(t, emit_table_probe(t->x64));
     } else {
         const Block *callee = jit_block(t->jit, op_at(t->jit->machine, node->target));
         EMIT(MOV, WIDE(RAX), x_immediate((int64_t)((uint64_t)node->target << 32 | node->next)));
@@ -150,8 +157,7 @@ static void emit_call(Translation *t, const Transfer *transfer) {
         } else if (callee && callee->has_pending && takes_convention(t->jit, callee)) {
             aim_at_block(t, x64_call(t->x64), callee->pc);
         } else {
-            emit_move(t, EAX, x_immediate(node->target));
-            EMIT(CALL, emit_table_lookup(t->x64));
+            emit_table_call(t, emit_known_probe(t->x64, node->target));
         }
     }
     emit_edge(t, node->next, node->next == transfer->following);
@@ -168,7 +174,7 @@ static void emit_indirect_jump(Translation *t, const Transfer *transfer) {
     } else {
         x64_jump_to(t->x64, IF_EQUAL, t->jit->stubs.pop);
         emit_move(t, MACHINE_FIELD(jump_source, 4), x_immediate(transfer->pc));
-        EMIT(JMP, emit_table_lookup(t->x64));
+        emit_table_jump(t->x64, &t->jit->stubs, emit_table_probe(t->x64));
     }
 }
 
@@ -185,7 +191,7 @@ static void count_ahead(Translation *t, const Node *node) {
         block->context.pending =
             block->has_pending ? block->context.pending : t->context.pending + size;
         block->has_pending = true;
-        emit_count(t, block->context.pending - size, block->code != 0);
+        emit_count(t, block->context.pending - size, edge_must_poll(t, block));
     }
 }
 
@@ -235,6 +241,7 @@ static void emit_node(Translation *t, const Node *node, uint32_t following) {
     block->has_pending = true;
     block->entry = takes_convention(t->jit, block) ? block->code : 0;
     t->context = block->context;
+    t->node = node;
     t->flags_register = REG_ZERO;
     count_ahead(t, node);
     const uint32_t last_float = last_unseen_float(t, node);
@@ -268,6 +275,7 @@ Block *translate(Jit *jit, Op *op) {
     Block *block = jit_block(jit, op);
     if (!block->entry) {
         block->entry = x64_here(t->x64);
+        t->node = NULL;
         t->context = conventional_context(jit);
         emit_edge(t, block->pc, false);
     }

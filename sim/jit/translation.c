@@ -19,11 +19,30 @@ void emit_move(Translation *t, X to, X from) {
     if (x_same(to, from)) {
         return;
     }
-    if (from.kind == X_IMMEDIATE) {
+    if (to.kind == X_XMM && from.kind == X_XMM) {
+        EMIT(INSERTPS, x_xmm(to.base), x_xmm(from.base),
+             x_immediate(from.value << 6 | to.value << 4));
+    } else if (to.kind == X_XMM) {
+        EMIT(PINSRD, x_xmm(to.base), x_in_memory(from) ? from : in_register(t, from, EAX),
+             x_immediate(to.value));
+    } else if (from.kind == X_XMM && from.value == 0) {
+        EMIT(MOVD, to, from);
+    } else if (from.kind == X_XMM) {
+        EMIT(PEXTRD, to, x_xmm(from.base), x_immediate(from.value));
+    } else if (from.kind == X_IMMEDIATE) {
         x64_load_number(t->x64, to, (uint32_t)from.value);
     } else {
         EMIT(MOV, to, x_in_memory(to) ? in_register(t, from, EAX) : from);
     }
+}
+
+void emit_wide_move(Translation *t, X to, X from) {
+    if (x_in_memory(to) && x_in_memory(from)) {
+        EMIT(MOV, WIDE(RAX), from);
+        from = WIDE(RAX);
+    }
+    const uint32_t in_xmm = (to.kind == X_XMM) + (from.kind == X_XMM);
+    X64_EMIT(t->x64, in_xmm == 2 ? OP(MOVAPS) : in_xmm == 1 ? OP(MOVQ) : OP(MOV), to, from);
 }
 
 X in_register(Translation *t, X operand, X scratch) {

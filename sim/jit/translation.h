@@ -3,21 +3,23 @@
 
 #include "sim/jit/region.h"
 
-typedef enum { LATER_SITE, LATER_EDGE, LATER_UNWIND, LATER_AIM } LaterKind;
+typedef enum { LATER_SITE, LATER_EDGE, LATER_UNWIND, LATER_CALL, LATER_AIM } LaterKind;
 
 // The far end of a jump, written once the region's main line is done.
 typedef struct {
     LaterKind kind;
     uint32_t jump;
     uint32_t site;   // LATER_SITE
-    uint32_t pc;     // where an edge or an aim goes, or the jr that unwinds
-    Context context; // LATER_EDGE
+    uint32_t pc;     // where an edge or an aim goes, the jr that unwinds, or the code after a call
+    Context context; // these two for LATER_EDGE
+    const Node *from;
 } Later;
 
 typedef struct {
     Jit *jit;
     X64 *x64;
     Region region;
+    const Node *node;
     Context context;
     VEC(Later) later;
 
@@ -40,16 +42,31 @@ void mark_site(Translation *t);
 // Hands the current instruction to the interpreter. It must not have changed anything yet.
 void leave_if(Translation *t, Condition condition);
 
-// A MIPS register as an operand: a host register, its place in the Cpu, or 0.
+static inline bool is_in_xmm(uint32_t reg) {
+    return reg >= REG_F0 && reg < REG_F0 + 2 * SCRATCH_XMM;
+}
+
+// A MIPS register as an operand: a host register, its place in the Cpu, or 0. A floating-point one
+// may be a lane of an xmm register, which only emit_move takes.
 static inline X guest(const Translation *t, uint32_t reg) {
     const HostRegister host = t->context.map->host[reg];
+    if (is_in_xmm(reg)) {
+        return (X){.kind = X_XMM, .base = (uint8_t)((reg - REG_F0) / 2), .value = reg % 2};
+    }
     return reg == REG_ZERO   ? x_immediate(0)
            : host == NO_HOST ? register_home(reg, 4)
                              : x_register(host, 4);
 }
 
-// Copies 32 bits, through eax if both are in memory. It leaves the flags alone.
+// The pair of registers that holds a double.
+static inline X guest_pair(uint32_t reg) {
+    return is_in_xmm(reg) ? x_xmm((reg - REG_F0) / 2) : register_home(reg, 8);
+}
+
+// Copies 32 bits, or 64 between pairs and wide registers, through rax if it must. It leaves the
+// flags alone.
 void emit_move(Translation *t, X to, X from);
+void emit_wide_move(Translation *t, X to, X from);
 
 // The operand itself if it is a register, and otherwise `scratch` loaded with it.
 X in_register(Translation *t, X operand, X scratch);
