@@ -198,11 +198,11 @@ static void report_watchpoint(Debugger *debugger, const Breakpoint *watchpoint) 
     if (forward) {
         history_last_pc(&debugger->control.history, &pc);
     }
-    say(debugger, "Watchpoint %u: %s %s from %s to %s at %s\n", watchpoint->number,
+    say(debugger, "Watchpoint %u: %s %s at %s\n  from %s\n  to   %s\n", watchpoint->number,
         watchpoint->text, forward ? "changed" : "is about to change",
+        debuginfo_where(debugger->machine->debug, pc),
         watched_text(debugger, watchpoint, forward ? watchpoint->old_value : watchpoint->value),
-        watched_text(debugger, watchpoint, forward ? watchpoint->value : watchpoint->old_value),
-        debuginfo_where(debugger->machine->debug, pc));
+        watched_text(debugger, watchpoint, forward ? watchpoint->value : watchpoint->old_value));
 }
 
 static void remove_where(Debugger *debugger, bool (*test)(const Breakpoint *)) {
@@ -224,7 +224,7 @@ void breakpoints_report(Debugger *debugger) {
         breakpoint->hits += breakpoint->triggered;
         if (breakpoint->triggered && breakpoint->watched) {
             report_watchpoint(debugger, breakpoint);
-        } else if (breakpoint->triggered) {
+        } else if (breakpoint->triggered && breakpoint->number) {
             say(debugger, "Breakpoint %u, %s\n", breakpoint->number, breakpoint->text);
         }
     }
@@ -309,6 +309,23 @@ bool command_break(Debugger *debugger, const char *arguments) {
 
 bool command_tbreak(Debugger *debugger, const char *arguments) {
     return add_breakpoint(debugger, arguments, true);
+}
+
+static bool has_no_number(const Breakpoint *breakpoint) {
+    return breakpoint->number == 0;
+}
+
+bool command_until(Debugger *debugger, const char *arguments) {
+    if (!*arguments) {
+        return complain(debugger, "say where to stop: a label, a line or an address");
+    }
+    const Breakpoint goal = {.addresses = find_location(debugger, debugger->scratch, arguments)};
+    if (goal.addresses.count) {
+        vec_add(debugger->arena, &debugger->breakpoints, goal);
+        command_continue(debugger, "");
+        remove_where(debugger, has_no_number);
+    }
+    return goal.addresses.count;
 }
 
 // Watching 4($sp) means that word, wherever $sp goes later. Watching a constant means its word.

@@ -8,7 +8,7 @@
 
 // A breakpoint or a watchpoint.
 typedef struct {
-    uint32_t number;
+    uint32_t number; // 0 for the one that `until` uses
     const char *text;
     Words addresses;
     Node *watched;

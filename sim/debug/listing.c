@@ -161,7 +161,8 @@ static bool is_called(Machine *machine, const Label *label) {
 
 // Hand-written code seldom marks its functions, so one also starts at any label that is called.
 static bool starts_function(Machine *machine, const Label *label) {
-    return label->is_code && (label->is_function || label->is_global || is_called(machine, label));
+    return label->is_code && (label->is_function || label->is_global ||
+                              same_text(label->name, "__end_of_text") || is_called(machine, label));
 }
 
 static Range function_around(Machine *machine, uint32_t address) {

@@ -86,7 +86,7 @@ static const char *contents(Debugger *debugger, const Picture *picture, Word wor
     const Op *op = word.stored_at ? op_at(machine, word.stored_at) : NULL;
     const bool is_store = op && op_class(op) == CLASS_STORE;
     if (is_store ? op->d == REG_RA : value && value == picture->return_address) {
-        return arena_printf(debugger->scratch, "saved $ra, back to %s",
+        return arena_printf(debugger->scratch, "saved $ra, to %s",
                             debuginfo_where(machine->debug, value));
     }
     return is_store ? arena_printf(debugger->scratch, "%s %s, at %s",
@@ -113,8 +113,9 @@ static void draw_frame(Debugger *debugger, const Picture *picture, uint32_t leve
             say(debugger, "%22s| %-22s |\n", "", "...");
         }
         const char *note = contents(debugger, picture, *word, value);
-        say(debugger, "%10s 0x%08x | 0x%08x %11d |%s%s\n", pointers_to(machine, word->address),
-            word->address, value, (int32_t)value, *note ? "   " : "", note);
+        say(debugger, "%10s 0x%08x | 0x%08x %11d | %3u($sp)%s%s\n",
+            pointers_to(machine, word->address), word->address, value, (int32_t)value,
+            word->address - picture->low, *note ? "  " : "", note);
     }
 }
 

@@ -95,7 +95,7 @@ static void explain_cause(const Checker *checker, Shadow shadow, uint32_t reg, F
                           "gave up everything below $sp",
                           callee_at(checker, shadow.pc), where(checker, shadow.pc));
     } else {
-        machine_stop_help(machine, "check that the store and the load use the same offset");
+        machine_stop_help(machine, "store a value there first, at the same offset as the load");
     }
 }
 

@@ -9,6 +9,8 @@ from tests.case import find_cases
 from tests.harness import BIN
 
 SEPARATOR = b"<next file>"
+PACKETS = (b"qSupported\nqXfer:features:read:target.xml:0,ff\ng\ns\nZ0,400010,4\nZ2,10010000,4\nc\nm7fffeff0,8\nbs\n"
+           b"P8=01000000\nM10010000,1:00\nz0,400010,4\nc\nbc\nc\n*(char *)($sp + 4) == 'a' || main[1] % 2\n")
 
 
 def made(folder, output, *command):
@@ -27,7 +29,9 @@ def seeds_from(case, folder, order):
     if names[1:]:
         for output, *command in (("x.a", "ar", "rcs"), ("x.so", BIN / "mld", "-shared", "-o")):
             yield "link", objects[0] + SEPARATOR + made(folder, output, *command, output, *names[1:]) + b"\2"
-    yield "run", made(folder, "program", BIN / "mld", *names, "-o", "program")
+    program = made(folder, "program", BIN / "mld", *names, "-o", "program")
+    yield "run", program
+    yield "debug", PACKETS + program
 
 
 def main():

@@ -1,0 +1,136 @@
+"""--check names each kind of bug with its cause, and says nothing about correct idioms."""
+
+from tests.harness import CHECK_FAILED, ToolTest, add_test
+
+BUILDS = {"nop": [], "fill": ["--delay-slots=fill"], "none": ["--delay-slots=none"], "big-endian": ["-EB"]}
+EXIT = "li $v0, 10; syscall"
+SBRK = "li $a0, 8; li $v0, 9; syscall"
+
+# Each is the lines of a program, and what the message must say. The line marked "#!" is to blame.
+BUGS = {
+    "frame_pointer": (["main: jal f", EXIT, "f: move $fp, $sp", "jr $ra #!"], "$fp was changed at main.s:3"),
+    "float_register": (["main: jal f", EXIT, "f: li.s $f20, 1.5", "jr $ra #!"], "$f20 was changed at main.s:3"),
+    "cause_is_not_an_inner_restore": (
+        ["main: jal f", EXIT, "f: li $s1, 5", "sw $ra, -4($sp); addi $sp, $sp, -4; jal g",
+         "lw $ra, ($sp); addi $sp, $sp, 4", "jr $ra #!", "g: sw $s1, -4($sp); li $s1, 0; lw $s1, -4($sp); jr $ra"],
+        "$s1 was changed at main.s:3"),
+    "swapped_slots": (
+        ["main: li $s0, 1; li $s1, 2; jal f", EXIT, "f: sw $s0, -4($sp); sw $s1, -8($sp)",
+         "lw $s0, -8($sp); lw $s1, -4($sp)", "jr $ra #!"], "$s0 was changed at main.s:4", "same place"),
+    "after_a_tail_call": (["main: jal f", EXIT, "f: li $s2, 1; j g", "g: jr $ra #!"], "$s2", "main.s:3"),
+    "recursion_loses_ra": (
+        ["main: li $a0, 3; jal f", EXIT, "f: beqz $a0, out; addi $a0, $a0, -1", "jal f", "out: jr $ra #!"],
+        "$ra was changed by the call at main.s:4"),
+    "main_loses_ra": (["main: jal f", "jr $ra #!", "f: jr $ra"], "$ra", "main cannot return"),
+    "ra_from_the_wrong_slot": (
+        ["main: jal f", EXIT, "f: sw $ra, -4($sp); sw $zero, -8($sp)", "lw $ra, -8($sp)", "jr $ra #!"],
+        "$ra was changed at main.s:4"),
+    "argument_after_call": (["main: li $a0, 1; jal f", "li $v0, 1", "syscall #!", EXIT, "f: jr $ra"],
+                            "$a0 is passed to system call 1", "call to f at main.s:1"),
+    "copy_of_stale": (["main: li $t0, 1; jal f", "move $s0, $t0; sw $s0, ($sp); lw $t1, ($sp)", "bnez $t1, f #!",
+                       "f: jr $ra"], "$t1 decides a branch", "$t0"),
+    "result_of_an_earlier_call": (["main: jal f", "jal g", "addi $t0, $v0, 1 #!", "f: li $v0, 1", "g: jr $ra"], "$v0"),
+    "lo_after_call": (["main: mult $sp, $sp; jal f", "mflo $t0", "sll $t0, $t0, 1 #!", "f: jr $ra"], "$lo"),
+    "through_a_pointer": (["main: li $t0, 1; la $t9, f; jalr $t9", "addi $t0, $t0, 1 #!", "f: jr $ra"], "$t0"),
+    "unset_address": (["main: lw $t0, 4($t3) #!"], "$t3 is used as an address"),
+    "unset_index": ([".data; table: .word 1; .text", "main: lw $t0, table($t3) #!"], "$t3"),
+    "unset_comparison": (["main: blt $t3, 5, main #!"], "$t3"),
+    "unset_float": (["main: add.d $f0, $f2, $f2 #!"], "$f2"),
+    "unset_service": (["main: syscall #!"], "$v0 chooses the system call"),
+    "heap_word": ([f"main: {SBRK}; sw $zero, ($v0)", "lw $t0, 4($v0)", "addi $t0, $t0, 1 #!"], "heap", "main.s:2"),
+    "heap_byte": ([f"main: {SBRK}; sb $zero, ($v0)", "lbu $t0, 1($v0)", "andi $t0, $t0, 1 #!"], "heap"),
+    "half_set_word": (["main: sh $zero, -4($sp); lw $t0, -4($sp)", "addi $t0, $t0, 1 #!"], "stack slot"),
+    "unterminated_string": ([f"main: {SBRK}; li $t0, 65; sb $t0, ($v0)", "move $a0, $v0; li $v0, 4", "syscall #!"],
+                            "print_string", "heap"),
+    "leftover_of_an_earlier_call": (
+        ["main: jal f; jal g", EXIT, "f: sw $zero, -4($sp); jr $ra", "g: addi $sp, $sp, -4; lw $t0, ($sp)",
+         "beqz $t0, f #!"], "stack slot"),
+    "kept_below_sp": (["main: sw $zero, -4($sp); jal f", "lw $t0, -4($sp)", "bnez $t0, f #!", "f: jr $ra"],
+                      "below $sp"),
+    "unaligned_half_unset": (["main: sw $zero, -8($sp); ulw $t0, -6($sp)", "addi $t0, $t0, 1 #!"], "stack slot"),
+}
+
+CORRECT = {
+    "clearing": ["main: xor $t0, $t0, $t0; sub $t1, $t1, $t1; and $t2, $t2, $zero; andi $t3, $t3, 0",
+                 "mul $t4, $t4, $zero; add $t0, $t0, $t1; add $t2, $t2, $t3; add $t4, $t4, $t0; beq $t5, $t5, end",
+                 "end:"],
+    "every_kind_of_move": ["main: move $t0, $s0; add $t1, $zero, $s1; addi $t2, $s2, 0; or $t3, $s3, $zero",
+                           "mov.d $f0, $f20; mov.s $f2, $f5; mfc1 $t4, $f6; mflo $t5; movn $t6, $s4, $sp",
+                           "s.d $f22, -12($sp); l.d $f22, -12($sp)"],
+    "main_keeps_nothing": ["main: li $s0, 1; addi $sp, $sp, -8; jr $ra"],
+    "main_runs_off_the_end": ["f: jr $ra", "main: jal f; li $s0, 1"],
+    "jal_as_a_jump": ["main: jal f", "jal end", "f: sw $ra, -4($sp); li $t0, 40", "loop: addi $t0, $t0, -1",
+                      "beqz $t0, out; jal loop", "out: lw $ra, -4($sp); jr $ra", "end:"],
+    "own_return_address": ["main: la $ra, back; j f", f"back: {EXIT}", "f: jr $ra"],
+    "return_through_another_register": ["main: jal f; jal f", "li $t0, 1; b end", "f: move $t7, $ra; jr $t7", "end:"],
+    "float_result": ["main: jal f; add.d $f12, $f0, $f0", EXIT, "f: li.d $f0, 1.5; jr $ra"],
+    "result_of_an_inner_call": ["main: jal f; addi $t0, $v0, 1", EXIT,
+                                "f: addi $sp, $sp, -4; sw $ra, ($sp); jal g; lw $ra, ($sp); addi $sp, $sp, 4; jr $ra",
+                                "g: li $v0, 5; syscall; jr $ra"],
+    "registers_outlive_a_system_call": ["main: li $t0, 1; li $a0, 0; li $v0, 1; syscall; syscall; add $t0, $t0, $a0"],
+    "read_string_sets_its_buffer": ["main: addi $sp, $sp, -16; move $a0, $sp; li $a1, 16; li $v0, 8; syscall",
+                                    "li $v0, 4; syscall; lb $t0, ($sp); addi $t0, $t0, 1"],
+    "unaligned": ["main: li $t0, 7; usw $t0, -7($sp); ulw $t1, -7($sp); addi $t1, $t1, 1"],
+    "set_byte_of_a_word": ["main: sb $zero, -4($sp); sb $zero, -1($sp); lw $t0, -4($sp); andi $t0, $t0, 255",
+                           "addi $t0, $t0, 1"],
+    "globals_at_gp": ["main: lw $t0, 40($gp); addi $t0, $t0, 1; lw $t1, -400($gp); bnez $t1, main"],
+    "pop_then_read": ["main: addi $sp, $sp, -4; sw $zero, ($sp); addi $sp, $sp, 4; lw $t0, -4($sp); bnez $t0, main"],
+    "arguments_on_the_stack": ["main: addi $sp, $sp, -4; sw $zero, ($sp); jal f; lw $t0, ($sp); bnez $t0, main", EXIT,
+                               "f: lw $t0, ($sp); add $v0, $t0, $t0; jr $ra"],
+    "deep_recursion": ["main: li $a0, 300000; jal f; add $t0, $v0, $v0", EXIT,
+                       "f: li $v0, 0; beqz $a0, out; addi $sp, $sp, -4; sw $ra, ($sp); addi $a0, $a0, -1; jal f",
+                       "lw $ra, ($sp); addi $sp, $sp, 4", "out: jr $ra"],
+    "handler_that_calls": ["main: li $t0, 1; teq $zero, $zero; addi $t0, $t0, 1", EXIT, ".ktext 0x80000180",
+                           "move $k1, $ra; jal skip; move $ra, $k1; eret",
+                           "skip: mfc0 $k0, $14; addiu $k0, $k0, 4; mtc0 $k0, $14; jr $ra"],
+}
+
+
+class Check(ToolTest):
+    def finds(self, flags, lines, *phrases):
+        blamed = next(number for number, line in enumerate(lines, 1) if line.endswith("#!"))
+        result = self.run_source("\n".join(lines) + "\n", "--check", *flags, status=CHECK_FAILED)
+        self.assertSays(result, f"main.s:{blamed}: error", *phrases)
+        self.assertEqual(result.out, "")
+
+    def passes(self, flags, lines):
+        self.assertEqual(self.run_source("\n".join(lines) + "\n", "--check", *flags, stdin="12\n").err, "")
+
+    def test_backtrace_and_report(self):
+        result = self.run_source("main: jal f\nf: jal g\ng: li $s0, 1\njr $ra\n", "--check", "--report", "r.json",
+                                 status=CHECK_FAILED)
+        self.assertSays(result, "in g at main.s:4", "called from f at main.s:2", "called from main at main.s:1")
+        report = self.read_json("r.json")
+        self.assertEqual((report["stop"], report["location"]["line"]), ("check", 4))
+
+    def test_without_lines_only_what_the_callee_wrote_is_stale(self):
+        for written, status in (("$t1", 0), ("$t0", CHECK_FAILED)):
+            source = f"main: li $t0, 1\n jal f\n beqz $t0, main\n {EXIT}\nf: li {written}, 2\n jr $ra\n"
+            self.mld("-s", "-o", "stripped", self.assemble("a", source))
+            self.mrun("--check", "stripped", status=status)
+
+
+class Trace(ToolTest):
+    SOURCE = "main: li $t0, 0x12345\n sw $t0, 0($sp)\n li.d $f2, 2.5\n beqz $t0, main\n li $a0, 7\n li $v0, 1\n syscall\n"
+
+    def test_shows_lines_and_effects(self):
+        result = self.run_source(self.SOURCE, "--trace")
+        self.assertEqual(result.out, "7")
+        self.assertSays(result, "main.s:1: main: li $t0, 0x12345", "$t0 = 74565 (0x00012345)",
+                        "[0x7fffeffc] = 74565 (0x00012345)", "not taken")
+
+    def test_has_a_line_for_each_step(self):
+        self.assertEqual(self.run_source(self.SOURCE, "--trace=t.txt", "--report", "r.json").err, "")
+        steps = [line for line in self.read("t.txt").splitlines() if line.startswith("  0x")]
+        self.assertEqual(len(steps), self.read_json("r.json")["steps"])
+
+    def test_a_lost_trace_is_an_error(self):
+        self.assertSays(self.run_source(self.SOURCE, "--trace=no/t.txt", status=125), "no/t.txt")
+        self.assertSays(self.run_source(self.SOURCE, "--trace=/dev/full", status=125), "cannot write the trace")
+
+
+for build, build_flags in BUILDS.items():
+    for name, bug in BUGS.items():
+        add_test(Check, f"finds/{name}/{build}", Check.finds, build_flags, *bug)
+    for name, program in CORRECT.items():
+        add_test(Check, f"passes/{name}/{build}", Check.passes, build_flags, program)
