@@ -33,21 +33,24 @@ static const LineFile *current_file(Debugger *debugger) {
     return debugger->list_file ? debugger->list_file : row ? row->file : NULL;
 }
 
-bool find_line(Debugger *debugger, const char *text, const LineFile **file, uint32_t *line) {
+const LineFile *find_line(Debugger *debugger, const char *text, uint32_t *line) {
     const char *colon = strrchr(text, ':');
     *line = (uint32_t)min_u64(strtoull(colon ? colon + 1 : text, NULL, 10), INT32_MAX);
     if (!colon) {
-        *file = current_file(debugger);
-        return *file || complain(debugger, "the program has no source lines");
+        const LineFile *file = current_file(debugger);
+        if (!file) {
+            complain(debugger, "the program has no source lines");
+        }
+        return file;
     }
     const char *name = arena_copy(debugger->scratch, text, (size_t)(colon - text));
     vec_each (row, debuginfo_rows(debugger->machine->debug)) {
         if (row->file && file_matches(row->file, name)) {
-            *file = row->file;
-            return true;
+            return row->file;
         }
     }
-    return complain(debugger, "the program has no source file '%s'", name);
+    complain(debugger, "the program has no source file '%s'", name);
+    return NULL;
 }
 
 static bool is_code_of(Machine *machine, const LineRow *row, const LineFile *file) {
@@ -86,11 +89,11 @@ static Words addresses_of_line(Machine *machine, Arena *arena, const LineFile *f
 Words find_location(Debugger *debugger, Arena *arena, const char *text) {
     Machine *machine = debugger->machine;
     Words addresses = {0};
-    const LineFile *file = NULL;
     uint32_t number = machine->cpu.pc;
     if (is_line_location(text)) {
-        if (find_line(debugger, text, &file, &number) &&
-            (addresses = addresses_of_line(machine, arena, file, number)).count == 0) {
+        const LineFile *file = find_line(debugger, text, &number);
+        addresses = file ? addresses_of_line(machine, arena, file, number) : addresses;
+        if (file && addresses.count == 0) {
             complain(debugger, "%s has no code at or after line %u", file->name, number);
         }
         return addresses;
@@ -239,7 +242,9 @@ static void describe(Debugger *debugger, const Breakpoint *breakpoint) {
     if (breakpoint->addresses.count) {
         const uint32_t address = breakpoint->addresses.items[0];
         const char *where = debuginfo_where(debugger->machine->debug, address);
-        say(debugger, same_text(where, breakpoint->text) ? "" : " at %s", where);
+        if (!same_text(where, breakpoint->text)) {
+            say(debugger, " at %s", where);
+        }
         say(debugger, " (0x%08x)", address);
     }
     if (breakpoint->addresses.count > 1) {
@@ -260,7 +265,9 @@ bool breakpoints_list(Debugger *debugger) {
     vec_each (breakpoint, &debugger->breakpoints) {
         describe(debugger, breakpoint);
     }
-    say(debugger, debugger->breakpoints.count ? "" : "There are no breakpoints or watchpoints.\n");
+    if (debugger->breakpoints.count == 0) {
+        say(debugger, "There are no breakpoints or watchpoints.\n");
+    }
     return true;
 }
 

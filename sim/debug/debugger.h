@@ -97,7 +97,7 @@ void debugger_show_stop(Debugger *debugger);
 
 // The addresses that a label, LINE, FILE:LINE or address stands for. None after a complaint.
 Words find_location(Debugger *debugger, Arena *arena, const char *text);
-bool find_line(Debugger *debugger, const char *text, const LineFile **file, uint32_t *line);
+const LineFile *find_line(Debugger *debugger, const char *text, uint32_t *line);
 bool is_line_location(const char *text);
 
 void breakpoints_prepare(Debugger *debugger);

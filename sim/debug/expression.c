@@ -210,18 +210,23 @@ static Node *parse_number(Parser *parser) {
     return take(parser, "(") ? parse_base(parser, node) : node;
 }
 
+static uint8_t unescape(uint8_t letter) {
+    switch (letter) {
+    case 'n': return '\n';
+    case 't': return '\t';
+    case 'r': return '\r';
+    case '0': return '\0';
+    default: return letter;
+    }
+}
+
 static Node *parse_character(Parser *parser) {
-    static const char escapes[] = "n\nt\tr\r\\\\''";
     const bool escaped = *parser->at == '\\';
     parser->at += escaped;
-    char value = *parser->at;
-    const char *escape = escaped && value ? strchr(escapes, value) : NULL;
-    parser->at += value != '\0';
-    if (escaped) {
-        value = escape && (escape - escapes) % 2 == 0 ? escape[1] : (char)(value - '0');
-    }
+    const uint8_t letter = (uint8_t)*parser->at;
+    parser->at += letter != '\0';
     expect(parser, "'");
-    return constant(parser, (uint8_t)value);
+    return constant(parser, escaped ? unescape(letter) : letter);
 }
 
 // Reads "(char)" or "(unsigned short *)", if that is what comes next.

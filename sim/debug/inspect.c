@@ -19,7 +19,7 @@ const char *label_suffix(Debugger *debugger, uint32_t address) {
     return name ? arena_printf(debugger->scratch, " <%s>", name) : "";
 }
 
-static void add_character(Arena *arena, Buffer *text, uint8_t byte, char quote) {
+static void add_character(Arena *arena, Buffer *text, uint8_t byte, uint8_t quote) {
     static const char special[] = "\n\t\r\\";
     const char *found = strchr(special, byte);
     if (found) {
@@ -212,9 +212,10 @@ static bool examine_line(Debugger *debugger, Layout *layout) {
 static void complete_layout(Debugger *debugger, Layout *layout) {
     const bool was_text = debugger->last_format && strchr("sic", debugger->last_format);
     if (!layout->format) {
-        layout->format = debugger->last_format && !(was_text && layout->size)
-                             ? debugger->last_format
-                             : (char)'x';
+        layout->format = 'x';
+        if (debugger->last_format && !(was_text && layout->size)) {
+            layout->format = debugger->last_format;
+        }
     }
     if (layout->format == 's' || (layout->format == 'c' && !layout->size)) {
         layout->size = 'b';

@@ -80,14 +80,18 @@ static bool line_has_breakpoint(Debugger *debugger, const LineRow *line) {
 static bool find_source(Debugger *debugger, const char *text, LineRow *found) {
     uint32_t address = 0;
     if (is_line_location(text)) {
-        return find_line(debugger, text, &found->file, &found->line);
+        found->file = find_line(debugger, text, &found->line);
+        return found->file;
     }
     if (!evaluate_text(debugger, *text ? text + (*text == '*') : "$pc", WANT_ADDRESS, &address)) {
         return false;
     }
     const LineRow *row = debuginfo_row(debugger->machine->debug, address);
-    *found = row ? *row : *found;
-    return row || complain(debugger, "0x%08x has no source line; try `disassemble`", address);
+    *found = row ? *row : (LineRow){0};
+    if (!found->file) {
+        complain(debugger, "0x%08x has no source line; try `disassemble`", address);
+    }
+    return found->file;
 }
 
 static bool list_lines(Debugger *debugger, LineRow line, uint32_t last) {
