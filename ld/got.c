@@ -10,7 +10,7 @@
 enum { THE_ONLY_MODULE = 1 };
 
 typedef struct {
-    uint32_t is_pair, value; // the key
+    uint8_t key[5]; // the value, and whether it is in a pair
     uint32_t address;
 } Slot;
 
@@ -29,13 +29,14 @@ static void add_word(Link *link, GrowingSection *table, uint32_t word) {
 
 // All who want one value share a slot. __tls_get_addr takes a pair: a module, then an offset.
 uint32_t got_slot(Link *link, GotContent content, uint32_t value) {
-    const Slot wanted = {content == GOT_TLS_VARIABLE || content == GOT_TLS_MODULE, value,
-                         next_address(&link->got)};
-    Slot *slot = map_get(&link->got_slots, &wanted, offsetof(Slot, address));
+    const bool is_pair = content == GOT_TLS_VARIABLE || content == GOT_TLS_MODULE;
+    Slot wanted = {.key = {[4] = is_pair}, .address = next_address(&link->got)};
+    write_u32(wanted.key, value, false);
+    Slot *slot = map_get(&link->got_slots, wanted.key, sizeof wanted.key);
     if (!slot) {
         slot = arena_copy(link->arena, &wanted, sizeof wanted);
-        map_enter(link->arena, &link->got_slots, slot, offsetof(Slot, address))->value = slot;
-        if (wanted.is_pair) {
+        map_enter(link->arena, &link->got_slots, slot->key, sizeof slot->key)->value = slot;
+        if (is_pair) {
             add_word(link, &link->got, THE_ONLY_MODULE);
         }
         add_word(link, &link->got, value);

@@ -76,7 +76,7 @@ static void consider_labels(Nearest *nearest, Input *input, bool private_ones) {
 static void point_to_near_spelling(Link *link, const char *name, const Input *user) {
     Nearest nearest = {.suggestion = suggest_for(name)};
     vec_each (input, &link->inputs) {
-        if (*input == user) {
+        if (user && *input == user) {
             consider_labels(&nearest, *input, true);
         }
         consider_labels(&nearest, *input, false);

@@ -1,7 +1,7 @@
 // Any objects, archives and libraries are either refused with a message, or linked into a file that
 // can be read back. The input is the files, with a separator between them.
 #include "common/file.h"
-#include "ld/link.h"
+#include "ld/explain.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <assert.h>
@@ -25,14 +25,23 @@ void fuzz_one(Diag *diag, Bytes input) {
     LinkOptions options = {.shared = bit_field(choice, 0, 1),
                            .keeps_records = bit_field(choice, 1, 1),
                            .strips_symbols = bit_field(choice, 2, 1)};
+    options.format = !options.shared && bit_field(choice, 3, 2) == 3 ? FORMAT_BINARY : FORMAT_ELF;
     add_inputs(diag->arena, &options, input);
     if (options.inputs.count == 0) {
         return;
     }
     LinkResult result = {0};
     Bytes file;
-    if (!link_program(diag, &options, &result) ||
-        !file_create_in_memory(diag, elf_write, &result.file, &file)) {
+    const bool linked = link_program(diag, &options, &result);
+    if (result.link && options.keeps_records) {
+        explain_text(result.link, &(Strings){0});
+        explain_page(result.link, &(Strings){0}, "fuzz");
+        explain_map(result.link);
+    }
+    if (linked && options.format != FORMAT_ELF) {
+        return;
+    }
+    if (!linked || !file_create_in_memory(diag, elf_write, &result.file, &file)) {
         assert(diag->state.errors);
         return;
     }
