@@ -52,6 +52,10 @@ void memory_init(Memory *memory, Arena *arena, bool big_endian, bool low) {
         host_suits && ((!low && reserve_at_zero(memory)) || reserve_anywhere(memory));
 }
 
+void memory_expect_heavy_use(const Memory *memory) {
+    madvise(reservation_start(memory), reservation_size(memory->base == 0), MADV_HUGEPAGE);
+}
+
 void memory_free(Memory *memory) {
     if (memory->reserved) {
         munmap(reservation_start(memory), reservation_size(memory->base == 0));

@@ -120,13 +120,29 @@ static void find_loops_in(Search *search, Loop *outer) {
     }
 }
 
+static uint32_t heat_of(const Node *node) {
+    return node->block->op->heat & HEAT_COUNT;
+}
+
 static void survey(const Region *region, const Node *node) {
     for (Loop *loop = node->loop; loop; loop = loop->parent) {
         for (uint32_t i = 0; i < node_size(node); i++) {
             weigh(loop->weights, node_op(region, node, i),
                   1U << TRIPS_SHIFT * (node->loop->depth - loop->depth + 1));
         }
+        loop->heat = (uint32_t)max_u64(loop->heat, heat_of(node));
+        for (uint32_t i = 0; i < 2; i++) {
+            const Node *next = node->successors[i];
+            loop->leaving_heat += next && (next->ending == END_CALL || next->ending == END_INDIRECT)
+                                      ? heat_of(next)
+                                      : 0;
+        }
     }
+}
+
+// A loop that usually leaves after a trip or two would spend its time exchanging registers.
+static bool seldom_repeats(const Loop *loop) {
+    return loop->heat >= HOT / 2 && loop->leaving_heat * 3 > loop->heat;
 }
 
 void allocate_registers(Region *region) {
@@ -145,7 +161,7 @@ void allocate_registers(Region *region) {
         Loop *loop = *entry;
         loop->map = loop->parent ? loop->parent->map : &jit->convention;
         RegisterMap own = *loop->map;
-        if (improve(&own, loop->weights, 4)) {
+        if (!seldom_repeats(loop) && improve(&own, loop->weights, 4)) {
             loop->map = arena_copy(jit->arena, &own, sizeof own);
         }
     }

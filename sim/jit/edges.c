@@ -1,6 +1,7 @@
 #include "sim/jit/edges.h"
 
 #include "sim/jit/runtime.h"
+#include "sim/jit/translate.h"
 
 static Block *block_at(const Translation *t, uint32_t pc) {
     return jit_block(t->jit, op_at(t->jit->machine, pc));
@@ -73,8 +74,26 @@ bool edge_must_poll(const Translation *t, const Block *block) {
                     (loop->depth == DEEPEST_LOOP && block->pc <= t->node->block->pc));
 }
 
+// A short block that ends in jr, such as a switch's dispatch, is copied wherever it is wanted. That
+// saves a jump, and the processor predicts each copy apart.
+static bool is_worth_copying(const Translation *t, Block *block, Node *copy) {
+    enum { LONGEST_COPY = 8 };
+    if (!block || !t->node) {
+        return false;
+    }
+    *copy = (Node){.block = block};
+    node_measure(t->jit->machine, copy);
+    return copy->ending == END_INDIRECT && copy->length <= LONGEST_COPY &&
+           node_op(&t->region, copy, copy->length)->s != REG_RA;
+}
+
 void emit_edge(Translation *t, uint32_t pc, bool follows) {
     Block *block = block_at(t, pc);
+    Node copy;
+    if (!follows && is_worth_copying(t, block, &copy)) {
+        emit_node_body(t, &copy, UINT32_MAX);
+        return;
+    }
     const Context wanted = block ? block->context : conventional_context(t->jit);
     arrive_at(t, pc);
     test_alignment(t, wanted.aligned);

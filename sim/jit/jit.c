@@ -8,7 +8,7 @@
 
 enum {
     WARM_UP_STEPS = 300000, // interpreting these takes about as long as setting the translator up
-    HOT = 50,
+
     MOST_SURPRISES = 1000, // after this many flushes, a program is left to the interpreter
 };
 

@@ -40,8 +40,7 @@ static Ending branch_ending(Machine *machine, const Op *op, uint32_t pc) {
                                       : END_BRANCH;
 }
 
-// Finds where the node ends, given the blocks that are known so far.
-static void measure(Machine *machine, Node *node) {
+void node_measure(Machine *machine, Node *node) {
     uint32_t pc = node->block->pc;
     const Op *op = node->block->op;
     for (node->length = 0;
@@ -106,7 +105,7 @@ Region region_discover(Jit *jit) {
     Region region = {.jit = jit};
     add_node(&region, jit->machine->cpu.pc);
     for (uint32_t i = 0, size = 0; i < region.nodes.count; i++) {
-        measure(jit->machine, &region.nodes.items[i]);
+        node_measure(jit->machine, &region.nodes.items[i]);
         const Node node = region.nodes.items[i];
         size += node_size(&node) + 1;
         if (size < LARGEST_REGION && goes_to_target(&node)) {
@@ -118,7 +117,7 @@ Region region_discover(Jit *jit) {
     }
     vec_sort(&region.nodes, compare_nodes);
     vec_each (node, &region.nodes) {
-        measure(jit->machine, node); // a later branch may have split it
+        node_measure(jit->machine, node); // a later branch may have split it
         node->successors[0] = goes_to_target(node) ? region_node(&region, node->target) : NULL;
         node->successors[1] = goes_to_next(&region, node) && node->ending != END_CALL
                                   ? region_node(&region, node->next)

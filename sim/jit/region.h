@@ -21,8 +21,10 @@ typedef struct Loop {
     struct Loop *parent;
     uint32_t depth;
     Weights weights;
-    RegisterSet bases;   // used as the base of a word access, on the way round
-    RegisterSet spoiled; // may become unaligned
+    RegisterSet bases;     // used as the base of a word access, on the way round
+    RegisterSet spoiled;   // may become unaligned
+    uint32_t heat;         // of its hottest node, as the interpreter counted
+    uint32_t leaving_heat; // the same for the calls and indirect jumps that it leaves for
     const RegisterMap *map;
 } Loop;
 
@@ -52,6 +54,9 @@ Node *region_node(const Region *region, uint32_t pc);
 static inline Op *node_op(const Region *region, const Node *node, uint32_t index) {
     return op_at(region->jit->machine, node->block->pc + 4 * index);
 }
+
+// Finds where the node ends, given the blocks that are known so far.
+void node_measure(Machine *machine, Node *node);
 
 // The instructions that it translates, counting a branch and its slot.
 uint32_t node_size(const Node *node);

@@ -192,6 +192,7 @@ bool runtime_start(Jit *jit) {
     if (!runtime_commit(jit) || !faults_catch(jit)) {
         return false;
     }
+    memory_expect_heavy_use(memory);
     runtime_flush(jit);
     return true;
 }

@@ -23,6 +23,7 @@ enum {
 };
 
 // Op.heat counts visits, and its top bits keep what earlier translations found out.
+enum { HOT = 50 };
 enum { HEAT_COUNT = 0x3fff, HEAT_ASSUME_NOTHING = 0x4000, HEAT_INTERPRET = 0x8000 };
 
 typedef struct {

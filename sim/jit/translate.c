@@ -232,6 +232,21 @@ static void emit_ending(Translation *t, const Node *node, uint32_t following) {
     }
 }
 
+void emit_node_body(Translation *t, const Node *node, uint32_t following) {
+    t->flags_register = REG_ZERO;
+    count_ahead(t, node);
+    const uint32_t last_float = last_unseen_float(t, node);
+    for (uint32_t i = 0; i < node->length; i++) {
+        Op *op = node_op(&t->region, node, i);
+        begin_instruction(t, node->block->pc + 4 * i, op);
+        t->more_float_ahead = i < last_float;
+        emit_instruction(t, op);
+        t->context.pending++;
+    }
+    t->more_float_ahead = false;
+    emit_ending(t, node, following);
+}
+
 static void emit_node(Translation *t, const Node *node, uint32_t following) {
     Block *block = node->block;
     if (node->is_loop_head) {
@@ -242,18 +257,7 @@ static void emit_node(Translation *t, const Node *node, uint32_t following) {
     block->entry = takes_convention(t->jit, block) ? block->code : 0;
     t->context = block->context;
     t->node = node;
-    t->flags_register = REG_ZERO;
-    count_ahead(t, node);
-    const uint32_t last_float = last_unseen_float(t, node);
-    for (uint32_t i = 0; i < node->length; i++) {
-        Op *op = node_op(&t->region, node, i);
-        begin_instruction(t, block->pc + 4 * i, op);
-        t->more_float_ahead = i < last_float;
-        emit_instruction(t, op);
-        t->context.pending++;
-    }
-    t->more_float_ahead = false;
-    emit_ending(t, node, following);
+    emit_node_body(t, node, following);
 }
 
 static void emit_region(Translation *t) {

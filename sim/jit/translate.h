@@ -1,8 +1,12 @@
 // Translates a region's blocks, and the branches, calls and returns that end them.
 #pragma once
 
-#include "sim/jit/state.h"
+#include "sim/jit/translation.h"
 
 // Gives the instruction at the machine's pc a block with an `entry`. The code still has to be
 // committed.
 Block *translate(Jit *jit, Op *op);
+
+// Writes a node in the current Context. `following` is the address of the block that is written
+// next.
+void emit_node_body(Translation *t, const Node *node, uint32_t following);
