@@ -16,9 +16,9 @@ static void after(void *context, Machine *machine, const Step *step) {
     tally_charge(tally, site, EVENT_INSTRUCTION, 1);
     if (labs->pipeline) {
         pipeline_step(labs->pipeline, tally, site, step);
-    }
-    if (labs->diagram) {
-        diagram_step(labs->diagram, tally->arena, machine->steps, step, &labs->pipeline->last);
+        if (labs->diagram) {
+            diagram_step(labs->diagram, tally->arena, machine->steps, step, &labs->pipeline->last);
+        }
     }
     if (labs->cache && step->access_size) {
         cache_step(labs->cache, tally, site, step);

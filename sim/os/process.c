@@ -109,6 +109,9 @@ static void set_registers(Machine *machine, const Image *image) {
     if (machine->classroom && compat == COMPAT_SPIM) {
         regs[REG_V0] = 4 * stack->argc;               // left over from SPIM's start-up code,
         regs[REG_A2] = stack->argv + 4 * stack->argc; // which also passes an environment
+        uint8_t argc[4];
+        write_u32(argc, stack->argc, machine->memory.big_endian);
+        memory_poke(&machine->memory, stack->sp, argc, sizeof argc); // and found argc here
     }
 }
 

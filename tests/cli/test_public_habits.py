@@ -48,6 +48,9 @@ class PublicHabits(ToolTest):
         self.assertSays(result, words)
         self.assertEqual(result.err.count("error:"), 1, result)
 
+    def test_spim_leaves_argc_on_top_of_the_stack(self):
+        self.assertEqual(self.run_source(f"main: lw $a0, 0($sp)\n{PRINT}", "--compat=spim").out, "1")
+
 
 for name, case in ACCEPTED.items():
     add_test(PublicHabits, name, PublicHabits.is_accepted, *case)
