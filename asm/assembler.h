@@ -79,6 +79,12 @@ struct Symbol {
     bool measured_early : 1; // and so would its place in a section
 };
 
+enum { SHORT_WORD = 8, RECENT_WORD_BITS = 9 };
+typedef struct {
+    uint64_t letters;
+    Symbol *symbol;
+} RecentWord;
+
 typedef enum { VALUE_INTEGER, VALUE_REAL, VALUE_TOO_BIG } ValueKind;
 
 // The value of an expression: symbol - minus + number, under a relocation operator such as %hi.
@@ -264,6 +270,7 @@ struct Assembler {
     Buffer scratch;
 
     Map names;
+    RecentWord recent_words[1 << RECENT_WORD_BITS];
     VEC(Symbol *) symbols;
     VEC(Symbol *) unplaced_labels; // they move if the next thing is aligned
     Symbol *dot;

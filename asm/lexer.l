@@ -2,7 +2,7 @@
  * (mnemonic, directive or macro), and reads the rest in OPERANDS. Tokens swallow the blanks after
  * them, because each match has a fixed cost. What a word means is left to tokens.c. */
 
-%option reentrant bison-bridge full 8bit never-interactive
+%option reentrant bison-bridge fast 8bit never-interactive
 %option noyywrap nounput noinput nodefault warn noyyalloc noyyrealloc noyyfree
 %option prefix="asm_" extra-type="Assembler *"
 
@@ -10,6 +10,7 @@
 #include "asm/input.h"
 #include "asm/literal.h"
 #include "asm/message.h"
+#include "asm/statement.h"
 #include "asm/symbols.h"
 #include "asm/tokens.h"
 #include "asm/parser.h"
@@ -24,9 +25,10 @@
 
 #define HERE input_loc(as->input, start)
 #define TEXT ((Text){as->input->text + start, (uint32_t)yyleng})
-#define WORD symbol_intern(as, yytext, word_length(yytext, (uint32_t)yyleng))
+#define WORD symbol_intern_short(as, yytext, word_length(yytext, (uint32_t)yyleng))
 #define KEEP_ONLY(length) do { const int kept = (int)(length); as->input->offset = start + (uint32_t)kept; yyless(kept); } while (0)
 #define PUNCTUATION(token) yylval->loc = HERE; return token
+#define GIVE_VALUE if (!add_if_whole_operand(as, &yylval->value)) return VALUE
 #define MISTAKE(...) statement_error(as, HERE, __VA_ARGS__); return ASM_error
 
 // The length of a word, less the blanks and punctuation that its token took along.
@@ -35,6 +37,22 @@ static inline uint32_t word_length(const char *text, uint32_t length) {
         length--;
     }
     return length;
+}
+
+// Most operands are a single token. Such a one goes straight to its statement, since the parser
+// would do nothing but copy it, and that takes as long as scanning it.
+static inline bool between_operands(const Assembler *as) {
+    return as->last_token == HEAD || as->last_token == ',';
+}
+
+static inline bool add_if_whole_operand(Assembler *as, const Value *value) {
+    const Input *input = as->input;
+    const char next = input->offset < input->size ? input->text[input->offset] : '\0';
+    const bool whole = between_operands(as) && (next == ',' || next == '\n' || next == '\r');
+    if (whole) {
+        statement_add(as, OPERAND_VALUE, NULL, value);
+    }
+    return whole;
 }
 
 static inline void start_line(Input *input) {
@@ -105,18 +123,28 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
 ";"                             { BEGIN INITIAL; return SEMICOLON; }
 
 "$"[a-z0-9]+{BLANKS}(","{BLANKS})? { Symbol *word = WORD;
-                                  if (LIKELY(word->kind == SYMBOL_REGISTER)) {
+                                  if (UNLIKELY(word->kind != SYMBOL_REGISTER)) {
+                                      KEEP_ONLY(strlen(word->name));
+                                      if (token_word(as, word, HERE, &yylval->value)) { GIVE_VALUE; }
+                                  } else if (between_operands(as)) {
+                                      statement_add_register(as, word, HERE);
+                                  } else {
                                       yylval->word = (Word){word, HERE};
                                       return REGISTER;
-                                  }
-                                  KEEP_ONLY(strlen(word->name));
-                                  if (token_word(as, word, HERE, &yylval->value)) { return VALUE; } }
+                                  } }
+-?[0-9]+"($"[a-z0-9]+")"        { const uint32_t digits = (uint32_t)((char *)rawmemchr(yytext, '(') - yytext);
+                                  Symbol *base = symbol_intern_short(as, yytext + digits + 1, (uint32_t)yyleng - digits - 2);
+                                  const bool whole = between_operands(as) && base->kind == SYMBOL_REGISTER;
+                                  if (!whole && yytext[0] == '-') { KEEP_ONLY(1); yylval->loc = HERE; return token_sign(as, start); }
+                                  literal_integer(as, (Text){yytext, digits}, HERE, &yylval->value);
+                                  if (!whole) { KEEP_ONLY(digits); return VALUE; }
+                                  statement_add(as, OPERAND_MEMORY, base, &yylval->value); }
 "$"f?[0-9]+"."[ \t]             { Symbol *word = symbol_intern(as, yytext, (uint32_t)yyleng - 2);
                                   if (word->kind != SYMBOL_REGISTER) { MISTAKE("there is no register '%s'", word->name); }
                                   warning_at(as, HERE, "the '.' after %s is taken for a comma", word->name);
                                   yylval->word = (Word){word, HERE};
                                   return REGISTER; }
-"($"[a-z0-9]+")"                { Symbol *word = symbol_intern(as, yytext + 1, (uint32_t)yyleng - 2);
+"($"[a-z0-9]+")"                { Symbol *word = symbol_intern_short(as, yytext + 1, (uint32_t)yyleng - 2);
                                   if (LIKELY(word->kind == SYMBOL_REGISTER)) {
                                       yylval->word = (Word){word, HERE};
                                       return BASE;
@@ -124,8 +152,10 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
                                   KEEP_ONLY(1); as->open_parentheses++; PUNCTUATION('('); }
 {REAL}                          { yylval->value = (Value){.real = strtod(yytext, NULL), .kind = VALUE_REAL, .loc = HERE}; return VALUE; }
 [0-9]+[bf]                      { yylval->value = symbol_numbered_value(as, TEXT, HERE); return VALUE; }
-[0-9][0-9A-Za-z_]*              { literal_integer(as, TEXT, HERE, &yylval->value); return VALUE; }
-{WORD}                          { if (token_word(as, symbol_intern(as, yytext, (uint32_t)yyleng), HERE, &yylval->value)) { return VALUE; } }
+[0-9][0-9A-Za-z_]*              { literal_integer(as, TEXT, HERE, &yylval->value); GIVE_VALUE; }
+-[0-9]+/[,\r\n]                 { if (!between_operands(as)) { KEEP_ONLY(1); yylval->loc = HERE; return token_sign(as, start); }
+                                  literal_integer(as, TEXT, HERE, &yylval->value); GIVE_VALUE; }
+{WORD}                          { if (token_word(as, symbol_intern(as, yytext, (uint32_t)yyleng), HERE, &yylval->value)) { GIVE_VALUE; } }
 '([^\\\r\n]|\\[^\r\n][0-9A-Fa-f]{0,2}|[\xc0-\xff][\x80-\xbf]+)' { yylval->value = literal_character(as, TEXT, HERE); return VALUE; }
 '                               { MISTAKE("single quotes hold one character; a string needs double quotes"); }
 \"{IN_STRING}*\"                { yylval->text = (Quoted){literal_string(as, TEXT, HERE), HERE}; return STRING; }
@@ -135,7 +165,7 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
                                   if (token == '%') { KEEP_ONLY(1); }
                                   return token; }
 
-","{BLANKS}                     { return ','; }
+","{BLANKS}                     { if (!between_operands(as)) { return ','; } }
 [-+]                            { yylval->loc = HERE; return token_sign(as, start); }
 "("                             { as->open_parentheses++; PUNCTUATION('('); }
 ")"                             { as->open_parentheses--; PUNCTUATION(')'); }
@@ -166,7 +196,7 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
 
 // flex's memory comes from the arena too. Each block starts with its size.
 void *asm_alloc(yy_size_t size, yyscan_t scanner) {
-    size_t *block = arena_alloc(asm_get_extra(scanner)->arena, sizeof(size_t) + size);
+    size_t *block = arena_alloc(asm_get_extra(scanner)->arena, sizeof(size_t) + size + SHORT_WORD);
     *block = size;
     return block + 1;
 }

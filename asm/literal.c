@@ -26,6 +26,8 @@ static uint32_t base_of(Text text) {
 }
 
 void literal_integer(Assembler *as, Text text, Loc loc, Value *value) {
+    const bool negative = text.start[0] == '-';
+    text = (Text){text.start + negative, text.length - negative};
     const uint32_t base = base_of(text);
     uint64_t number = 0;
     bool overflowed = false;
@@ -45,8 +47,9 @@ void literal_integer(Assembler *as, Text text, Loc loc, Value *value) {
                    "; SPIM would read it as decimal",
                    (int)text.length, text.start, number);
     }
-    *value = (Value){
-        .number = (int64_t)number, .kind = overflowed ? VALUE_TOO_BIG : VALUE_INTEGER, .loc = loc};
+    *value = (Value){.number = (int64_t)(negative ? 0 - number : number),
+                     .kind = overflowed ? VALUE_TOO_BIG : VALUE_INTEGER,
+                     .loc = loc};
 }
 
 // Reads up to `most` digits. Returns how many there were.

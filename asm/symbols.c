@@ -104,19 +104,18 @@ Value symbol_numbered_value(Assembler *as, Text reference, Loc loc) {
     return (Value){.symbol = numbered_instance(as, counter, counter->value - backward), .loc = loc};
 }
 
-Value symbol_value(Assembler *as, Symbol *symbol, Loc loc) {
-    Value value = {.symbol = symbol, .name = symbol, .loc = loc};
+void symbol_value(Assembler *as, Symbol *symbol, Loc loc, Value *value) {
+    *value = (Value){.symbol = symbol, .name = symbol, .loc = loc};
     if (UNLIKELY(symbol == as->dot)) {
-        value.symbol = &as->section->symbol;
-        value.number = as->section->bytes.count;
+        value->symbol = &as->section->symbol;
+        value->number = as->section->bytes.count;
         as->previous.movable = false;
     } else if (UNLIKELY(symbol->assigned) && !symbol->weak &&
                !(symbol->global && symbol->kind == SYMBOL_ADDRESS)) {
         // It may be set again, so take what it stands for now.
-        value.number = symbol->value;
-        value.symbol = symbol->kind == SYMBOL_ADDRESS ? &symbol->section->symbol : symbol->alias;
+        value->number = symbol->value;
+        value->symbol = symbol->kind == SYMBOL_ADDRESS ? &symbol->section->symbol : symbol->alias;
     }
-    return value;
 }
 
 static const Symbol *previous_definition(const Assembler *as, const Symbol *symbol) {

@@ -10,6 +10,24 @@ static inline Symbol *symbol_intern(Assembler *as, const char *text, uint32_t le
     return LIKELY(entry->value) ? entry->value : symbol_create(as, entry);
 }
 
+// The same, but quicker for mnemonics and registers. SHORT_WORD bytes must be readable at `text`.
+static inline Symbol *symbol_intern_short(Assembler *as, const char *text, uint32_t length) {
+    if (length > SHORT_WORD) {
+        return symbol_intern(as, text, length);
+    }
+    uint64_t letters;
+    memcpy(&letters, text, sizeof letters);
+    letters = HOST_IS_BIG_ENDIAN ? letters >> 8 * (SHORT_WORD - length)
+                                 : letters << 8 * (SHORT_WORD - length);
+    RecentWord *recent =
+        &as->recent_words[(letters ^ letters >> 29) * UINT64_C(0x9e3779b97f4a7c15) >>
+                          (64 - RECENT_WORD_BITS)];
+    if (UNLIKELY(recent->letters != letters)) {
+        *recent = (RecentWord){letters, symbol_intern(as, text, length)};
+    }
+    return recent->symbol;
+}
+
 Symbol *symbol_named(Assembler *as, const char *name);
 Meaning *symbol_meaning(Assembler *as, Symbol *symbol);
 
@@ -24,7 +42,7 @@ void symbol_define_numbered(Assembler *as, Text digits, Loc loc);
 Value symbol_numbered_value(Assembler *as, Text reference, Loc loc);
 
 // What the symbol stands for in an expression here.
-Value symbol_value(Assembler *as, Symbol *symbol, Loc loc);
+void symbol_value(Assembler *as, Symbol *symbol, Loc loc, Value *value);
 
 // The same symbol at the end of the previous pass, if it was defined there. Either way, the pass
 // will be repeated until the answer is right.

@@ -151,7 +151,7 @@ bool token_word(Assembler *as, Symbol *word, Loc loc, Value *value) {
     if (expand_eqv(as, word, loc)) {
         return false;
     }
-    *value = symbol_value(as, word, loc);
+    symbol_value(as, word, loc, value);
     return true;
 }
 
