@@ -92,7 +92,7 @@ static const char *line_text(Machine *machine, uint32_t pc, const Line *line, bo
 }
 
 // The start-up routine is of no interest: ours is one level, and a C library's ends below main.
-static uint32_t levels_to_show(Machine *machine, uint32_t pc) {
+uint32_t backtrace_depth(Machine *machine, uint32_t pc) {
     const uint32_t count = call_stack_count(&machine->calls);
     if (machine->classroom) {
         return count ? count : 1;
@@ -144,7 +144,7 @@ Strings backtrace_lines(Machine *machine, uint32_t pc) {
     Arena *arena = machine->diag->arena;
     const CallStack *calls = &machine->calls;
     const uint32_t count = call_stack_count(calls);
-    const uint32_t end = levels_to_show(machine, pc);
+    const uint32_t end = backtrace_depth(machine, pc);
     // If a call's target is bad, the call is blamed, and is level 1 as well.
     const uint32_t first =
         end > 1 && !op_at(machine, calls->top->callee) && pc_at_level(machine, pc, 1) == pc;

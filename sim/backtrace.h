@@ -12,6 +12,9 @@ typedef struct {
 // start-up routine's.
 bool backtrace_level(Machine *machine, uint32_t pc, uint32_t level, Activation *activation);
 
+// How many levels are worth showing: those down to main.
+uint32_t backtrace_depth(Machine *machine, uint32_t pc);
+
 // A line for each level, innermost first, with repeated runs folded.
 Strings backtrace_lines(Machine *machine, uint32_t pc);
 

@@ -23,7 +23,7 @@ typedef VEC(Picture) Pictures;
 static Pictures find_frames(Debugger *debugger, uint32_t most) {
     Machine *machine = debugger->machine;
     const uint32_t depth = call_stack_count(&machine->calls);
-    const uint32_t levels = machine->classroom && depth ? depth : depth + 1;
+    const uint32_t levels = backtrace_depth(machine, machine->cpu.pc);
     Pictures pictures = {0};
     uint32_t low = machine->cpu.regs[REG_SP];
     for (uint32_t level = 0; level < levels && level < most; level++) {

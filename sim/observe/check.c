@@ -439,8 +439,10 @@ Observer check_observer(Machine *machine, Arena *arena) {
     checker->machine = machine;
     checker->arena = arena;
     checker->end_of_text = end ? end->address : machine->text_end;
+    // Up to the arguments: a classroom program has empty room above its first $sp.
+    const uint32_t stack_end = (uint32_t)min_u64(machine->process->stack.address, STACK_TOP);
     shadow_init(&checker->memory, arena,
-                (Range){machine->stack_bottom, machine->cpu.regs[REG_SP] - machine->stack_bottom},
+                (Range){machine->stack_bottom, stack_end - machine->stack_bottom},
                 machine->memory.big_endian);
     for (uint32_t reg = 0; reg < TRACKED_REGS; reg++) {
         checker->is_listed[reg] = !is_caller_saved(reg);

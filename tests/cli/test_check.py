@@ -39,6 +39,7 @@ BUGS = {
     "unset_service": (["main: syscall #!"], "$v0 chooses the system call"),
     "heap_word": ([f"main: {SBRK}; sw $zero, ($v0)", "lw $t0, 4($v0)", "addi $t0, $t0, 1 #!"], "heap", "main.s:2"),
     "heap_byte": ([f"main: {SBRK}; sb $zero, ($v0)", "lbu $t0, 1($v0)", "andi $t0, $t0, 1 #!"], "heap"),
+    "just_above_the_frame": (["main: addi $sp, $sp, -4; sw $zero, ($sp); lw $t0, 4($sp)", "bnez $t0, main #!"], "stack"),
     "half_set_word": (["main: sh $zero, -4($sp); lw $t0, -4($sp)", "addi $t0, $t0, 1 #!"], "stack slot"),
     "unterminated_string": ([f"main: {SBRK}; li $t0, 65; sb $t0, ($v0)", "move $a0, $v0; li $v0, 4", "syscall #!"],
                             "print_string", "heap"),

@@ -232,10 +232,12 @@ class AtATerminal(ToolTest):
 
     def test_completion_history_repetition_and_ctrl_c(self):
         self.write("main.s", "main: li $t0, 1\n li $t1, 2\n li $a0, 77\n li $v0, 1\n syscall\nforever: b forever\n")
+        # libedit never frees the name of a key's function.
+        environment = {**os.environ, "TERM": "xterm", "LSAN_OPTIONS": "detect_leaks=0"}
         self.terminal, theirs = pty.openpty()
         self.addCleanup(os.close, self.terminal)
         with subprocess.Popen([BIN / "mrun", "--debug", "main.s"], cwd=self.folder, stdin=theirs, stdout=theirs,
-                              stderr=theirs, env={**os.environ, "TERM": "xterm"}) as child:
+                              stderr=theirs, env=environment) as child:
             self.addCleanup(os.close, theirs)
             try:
                 self.type("", r"\(mrun\) ")
