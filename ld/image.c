@@ -77,10 +77,11 @@ bool build_images(Link *link, MemoryImages *images) {
         !collect(link, &sections, false, &images->data)) {
         return false;
     }
-    if (link->entry->address != image_start(link, &sections, true) && !link->startup) {
+    const Global *first = link->startup ? link->main : link->entry;
+    if (first->address != image_start(link, &sections, true)) {
         diag_report(link->diag, SEVERITY_WARNING, (Place){0},
                     "the entry point '%s' is at 0x%08x, and is not the first word of the image",
-                    link->entry->name, link->entry->address);
+                    first->name, first->address);
         diag_help(link->diag, "an image does not record it: start the CPU there, or put it first");
     }
     images->text = encode(link, images->text);

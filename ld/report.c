@@ -5,8 +5,8 @@
 #include "common/regs.h"
 #include "common/suggest.h"
 
-// Each hint reads every symbol of the link, and after this many nobody is reading the hints.
-enum { MOST_HINTS = 20 };
+// Each hint reads every name in the link, so a huge link with many mistakes gets only a few.
+enum { MOST_NAMES_READ = 500 * 1000 };
 
 static bool is_past_limit(Link *link) {
     return link->diag->state.errors > MAX_MESSAGES;
@@ -104,7 +104,14 @@ static void point_to_near_spelling(Link *link, const char *name, const Input *us
 }
 
 void suggest_definition(Link *link, const char *name, const Input *user) {
-    if (link->hints_given++ >= MOST_HINTS || point_to_private_label(link, name)) {
+    if (link->names_read > MOST_NAMES_READ) {
+        return;
+    }
+    link->names_read += link->offers.count;
+    vec_each (input, &link->inputs) {
+        link->names_read += (*input)->object->symbols.count;
+    }
+    if (point_to_private_label(link, name)) {
         return;
     }
     if (reg_by_name(name) != REG_COUNT && user && !user->object->compiled) {

@@ -173,7 +173,7 @@ struct Link {
     VEC(Patch) loader_patches; // those that the loader must make again
 
     const char *failure; // the first error
-    uint32_t hints_given;
+    uint64_t names_read; // in search of hints
     const Global *last_reported;
     Place last_reported_place;
 };

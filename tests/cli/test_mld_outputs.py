@@ -103,6 +103,9 @@ class MemoryImages(LinkTest):
         result = self.refusal("--oformat=hex", "-Ttext=0", "-Tdata=0", main)
         self.assertSays(result, "a.s:1: error: undefined symbol 'f'", "a.s:3: error: undefined symbol 'g'")
 
+    def test_an_entry_that_is_not_first_draws_a_warning(self):
+        self.assertSays(self.mld("--oformat=hex", self.assemble("a", "f: nop\nmain: nop")), "warning", "'main' is at 0x00400004")
+
     def test_a_far_section_is_refused(self):
         self.assertSays(self.refusal("--oformat=hex", self.assemble("a", "main: nop\n.ktext\nnop")), ".ktext", "too far")
         self.assertMissing("prog.text")
