@@ -105,10 +105,11 @@ static void make_relocation(Assembler *as, AsmSection *section, Fixup *fixup) {
 
 static bool report_unusable_symbol(Assembler *as, const Fixup *fixup) {
     const Symbol *symbol = fixup->symbol;
-    as->statement.failed = as->statement.follows_semicolon = false;
+
     if (symbol->temporary) {
-        return statement_error(as, fixup->loc, "there is no label '%.*s:' after this line",
-                               (int)strcspn(symbol->name, ":"), symbol->name);
+        statement_error(as, fixup->loc, "there is no label '%.*s:' after this line",
+                        (int)strcspn(symbol->name, ":"), symbol->name);
+        return true;
     }
     if (symbol->meaning && symbol->meaning->eqv.start) {
         statement_error(as, fixup->loc,
@@ -145,9 +146,10 @@ static bool settle(Assembler *as, AsmSection *section, Fixup *fixup, uint32_t br
             number += fixup->offset - (uint64_t)minus->value;
             fixup->type = R_MIPS_PC32;
         } else {
-            error_at(as, fixup->loc,
-                     "'%s' can be subtracted only from a label in the same section of this file",
-                     minus->name);
+            statement_error(
+                as, fixup->loc,
+                "'%s' can be subtracted only from a label in the same section of this file",
+                minus->name);
             return false;
         }
     }
@@ -160,8 +162,9 @@ static bool settle(Assembler *as, AsmSection *section, Fixup *fixup, uint32_t br
         return false;
     }
     if (fixup->size != 4) {
-        error_at(as, fixup->loc, "the address of '%s' takes 4 bytes, and this has %u; use .word",
-                 symbol->name, fixup->size);
+        statement_error(as, fixup->loc,
+                        "the address of '%s' takes 4 bytes, and this has %u; use .word",
+                        symbol->name, fixup->size);
         return false;
     }
     if (fixup->type == R_MIPS_PC16 && symbol->kind == SYMBOL_ADDRESS &&
@@ -177,7 +180,12 @@ void fixups_settle(Assembler *as) {
         AsmSection *section = *entry;
         uint32_t kept = 0;
         uint32_t branches = 0;
+        Loc last = {0};
         vec_each (fixup, &section->fixups) {
+            // Both halves of an address would report the same mistake.
+            as->statement.failed = memcmp(&fixup->loc, &last, sizeof last) == 0;
+            as->statement.follows_semicolon = false;
+            last = fixup->loc;
             if (settle(as, section, fixup,
                        fixup->may_grow ? section->branches.items[branches++] : 0)) {
                 section->fixups.items[kept++] = *fixup;

@@ -151,6 +151,7 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
                                   }
                                   KEEP_ONLY(1); as->open_parentheses++; PUNCTUATION('('); }
 {REAL}                          { yylval->value = (Value){.real = strtod(yytext, NULL), .kind = VALUE_REAL, .loc = HERE}; return VALUE; }
+{REAL}"."[0-9.]*                { MISTAKE("'%s' is not a number", yytext); }
 [0-9]+[bf]                      { yylval->value = symbol_numbered_value(as, TEXT, HERE); return VALUE; }
 [0-9][0-9A-Za-z_]*              { literal_integer(as, TEXT, HERE, &yylval->value); GIVE_VALUE; }
 -[0-9]+/[,\r\n]                 { if (!between_operands(as)) { KEEP_ONLY(1); yylval->loc = HERE; return token_sign(as, start); }

@@ -173,6 +173,20 @@ static void emit_machine_form(Assembler *as, const Insn *insn, const Value *hole
     }
 }
 
+// "add $t0, $t0, total" is more often meant for the word at `total` than for its address.
+static void warn_of_address_as_number(Assembler *as, const Pseudo *pseudo) {
+    for (uint32_t i = 1; i < as->statement.count; i++) {
+        const Value *value = &as->statement.operands[i].value;
+        if (value->symbol && value->symbol->kind == SYMBOL_ADDRESS && !value->reloc &&
+            strchr("io", pseudo->shape[i]) && pseudo->expand != expand_load_value) {
+            warning_at(
+                as, value->loc,
+                "this uses the address of '%s'; for the value stored there, load it with lw first",
+                value->symbol->name);
+        }
+    }
+}
+
 static bool try_forms(Assembler *as, const Meaning *meaning) {
     const Statement *statement = &as->statement;
     // Where MIPS I lacks the instruction, a pseudo-instruction of the same name may stand in.
@@ -192,6 +206,7 @@ static bool try_forms(Assembler *as, const Meaning *meaning) {
         const Pseudo *pseudo = &meaning->pseudos[i];
         if (is_complete(statement, fit_pseudo_form(statement, pseudo))) {
             const uint32_t slot = as->in_delay_slot ? as->section->bytes.count : UINT32_MAX - 4;
+            warn_of_address_as_number(as, pseudo);
             pseudo->expand(as, pseudo, statement->operands);
             if (UNLIKELY(as->section->bytes.count > slot + 4)) {
                 warning_at(

@@ -259,9 +259,8 @@ void report_mismatch(Assembler *as) {
     const bool reported =
         wanted ? statement_error(as, wrong->value.loc, "operand %u of %s must be %s, not %s",
                                  best.matched + 1, name, wanted, describe_operand(as, wrong))
-               : statement_error(as, statement->loc, "%s does not take %u operand%s%s", name,
-                                 statement->count, plural(statement->count),
-                                 statement->count == 2 ? " like these" : "");
+               : statement_error(as, statement->loc, "%s does not take %u operand%s", name,
+                                 statement->count, plural(statement->count));
     if (reported) {
         show_forms(as, meaning);
     }
