@@ -14,6 +14,9 @@
 // first.
 enum { FIRST_FEED = 128 };
 
+// Towards the limit, starting a text counts as this many bytes, since even an empty one takes time.
+enum { EXPANSION_OVERHEAD = 12, FILE_OVERHEAD = 4096 };
+
 void input_move_to(Assembler *as, uint32_t offset) {
     as->input->offset = as->input->fed = offset;
     as->input->feed_size = FIRST_FEED;
@@ -43,7 +46,7 @@ Input *input_next_slot(Assembler *as, Loc from) {
 }
 
 static bool charge_expansion(Assembler *as, uint32_t size, Loc from) {
-    as->expanded_bytes += size + 1;
+    as->expanded_bytes += size + EXPANSION_OVERHEAD;
     if (as->expanded_bytes > MAX_EXPANDED_BYTES || as->origins.count > MAX_EXPANSIONS) {
         fatal_at(as, from,
                  "macros, repeats and includes expand past the limit of %d MiB of text or %d uses",
@@ -194,7 +197,7 @@ const char *input_find_file(Assembler *as, const Operand *name, Bytes *contents)
     } else if (!file_read(as->arena, same_text(path, "-") ? "./-" : path, contents)) {
         statement_error(as, loc, "cannot read '%s': %s", path, strerror(errno));
     } else {
-        as->expanded_bytes += FIRST_FEED * 32; // opening a file is slow even if it is empty
+        as->expanded_bytes += FILE_OVERHEAD;
         if (!strings_contain(&as->included, path)) {
             vec_add(as->arena, &as->included, path);
         }
