@@ -22,5 +22,5 @@ fuzzing-%: $(BUILD)/fuzz_%
 	@echo "$*: $$(tail -n 1 $(BUILD)/$*.log)"
 
 .PRECIOUS: $(BUILD)/fuzz_%
-$(BUILD)/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/entry.c) $(PRODUCT_ARCHIVE)
+$(BUILD)/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/entry.c tests/fuzz/sandbox.c) $(PRODUCT_ARCHIVE)
 	$(LINK) -fsanitize=fuzzer -Wl,--wrap=nanosleep $^ $(SIM_LIBRARIES) -o $@
