@@ -20,8 +20,9 @@ void listing_note(Assembler *as, ListedKind kind, uint32_t size) {
     if (!(as->section->flags & SHF_ALLOC) || size == 0) {
         return;
     }
-    Listed *last = as->listed.count ? vec_last(&as->listed) : NULL;
-    if (last && kind == LISTED_DATA && last->kind == LISTED_DATA && last->section == as->section &&
+    Listed none = {0};
+    Listed *last = as->listed.count ? vec_last(&as->listed) : &none;
+    if (kind == LISTED_DATA && last->kind == LISTED_DATA && last->section == as->section &&
         last->offset + last->size == as->section->bytes.count &&
         memcmp(&last->loc, &statement->loc, sizeof(Loc)) == 0) {
         last->size += size;

@@ -44,9 +44,9 @@ static void mark_functions(Assembler *as) {
     vec_sort(&functions, compare_places);
     for (uint32_t i = 0; i < functions.count; i++) {
         Symbol *function = functions.items[i];
-        const Symbol *next = i + 1 < functions.count ? functions.items[i + 1] : NULL;
-        const int64_t end = next && next->section == function->section
-                                ? next->value
+        Symbol *const *next = &functions.items[i + 1];
+        const int64_t end = i + 1 < functions.count && (*next)->section == function->section
+                                ? (*next)->value
                                 : function->section->bytes.count;
         function->type = STT_FUNC;
         function->size = function->size || end < function->value

@@ -21,6 +21,7 @@ void map_reserve(Arena *arena, Map *map, uint32_t count);
 static inline uint32_t map_hash(const uint8_t *key, size_t length) {
     uint32_t hash = 2166136261U; // FNV-1a
     for (size_t i = 0; i < length; i++) {
+        // NOLINTNEXTLINE(*UndefinedBinaryOperatorResult): it cannot follow a struct read as bytes
         hash = (hash ^ key[i]) * 16777619U;
     }
     return hash ^ (hash >> 15);

@@ -102,6 +102,16 @@ static void propagate_alignment(Region *region) {
     }
 }
 
+static RegisterSet needed_before(const Op *op, RegisterSet needed, bool may_skip) {
+    if (op_writes_d(op) && (needed & set_of(op->d))) {
+        needed &= may_skip ? UINT32_MAX : ~set_of(op->d);
+        needed |= op_class(op) == CLASS_LOAD
+                      ? 0
+                      : set_of(op->s) | set_of(op_reads_t(op) ? op->t : REG_ZERO);
+    }
+    return needed | word_base(op);
+}
+
 // Code from elsewhere may jump in and must then test what is assumed, so assume only what is used.
 static void keep_useful_alignment(Region *region) {
     RegisterSet *wanted = arena_array(region->jit->scratch, RegisterSet, region->nodes.count);
@@ -115,15 +125,8 @@ static void keep_useful_alignment(Region *region) {
                 needed |= next ? wanted[next - region->nodes.items] : 0;
             }
             for (uint32_t i = node_size(node); i-- > 0;) {
-                const Op *op = node_op(region, node, i);
-                if (op_writes_d(op) && (needed & set_of(op->d))) {
-                    const bool may_skip = i > node->length; // the slot of a likely branch
-                    needed &= may_skip ? UINT32_MAX : ~set_of(op->d);
-                    needed |= op_class(op) == CLASS_LOAD
-                                  ? 0
-                                  : set_of(op->s) | set_of(op_reads_t(op) ? op->t : REG_ZERO);
-                }
-                needed |= word_base(op);
+                const bool may_skip = i > node->length; // the slot of a likely branch
+                needed = needed_before(node_op(region, node, i), needed, may_skip);
             }
             needed = (needed | region->jit->always_aligned) & node->block->context.aligned &
                      ~set_of(REG_ZERO);

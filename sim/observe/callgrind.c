@@ -28,7 +28,7 @@ static void print_name(const Output *out, const char *key, const char *name) {
 }
 
 static void move_to(Output *out, const Function *function, uint32_t pc) {
-    if (function != out->function) {
+    if (!out->file || function != out->function) {
         out->function = function;
         out->file = file_of(out, function->address);
         print_name(out, "\nfl=", out->file);

@@ -3,15 +3,8 @@
 #include "sim/debug/expression.h"
 #include "sim/debug/gdb.h"
 #include "sim/observe/check.h"
-#include "sim/os/process.h"
 #include "tests/fuzz/fuzz.h"
-
-enum { STEPS = 5000, MEMORY = 16 << 20, STACK = 1 << 20, OUTPUT = 1 << 16 };
-
-static ssize_t discard_output(void *context, int descriptor, const void *bytes, size_t size) {
-    (void)context, (void)descriptor, (void)bytes;
-    return (ssize_t)size;
-}
+#include "tests/fuzz/sandbox.h"
 
 static void discard_packet(void *context, Bytes bytes) {
     (void)context, (void)bytes;
@@ -32,29 +25,14 @@ static void try_line(Gdb *gdb, const char *line) {
     }
 }
 
-static void debug(Diag *diag, Image *image, const Strings *lines) {
-    ProcessOptions options = {.compat = COMPAT_NONE,
-                              .sandbox = true,
-                              .max_steps = STEPS,
-                              .max_output = OUTPUT,
-                              .max_memory = MEMORY,
-                              .stack_size = STACK};
-    vec_add(diag->arena, &options.arguments, "fuzz");
-    Console console;
-    console_init(&console, diag->arena);
-    console.sink = discard_output;
-    console.input_descriptor = -1;
-    Process process = {0};
-    Machine machine = {0};
+static void debug(Machine *machine, void *lines) {
     Observers observers = {0};
-    if (process_start(&process, &machine, image, &options, &console, diag->arena)) {
-        observers_add(&observers, &machine, check_observer(&machine, diag->arena));
-        Gdb *gdb = gdb_new(&machine, &observers, discard_packet, NULL);
-        vec_each (line, lines) {
-            try_line(gdb, *line);
-        }
+    observers_add(&observers, machine, check_observer(machine, machine->diag->arena));
+    Gdb *gdb = gdb_new(machine, &observers, discard_packet, NULL);
+    vec_each (line, (const Strings *)lines) {
+        try_line(gdb, *line);
     }
-    process_end(&process, &machine);
+    control_finish(&gdb->control);
 }
 
 void fuzz_one(Diag *diag, Bytes input) {
@@ -70,6 +48,6 @@ void fuzz_one(Diag *diag, Bytes input) {
     strings_split(diag->arena, &lines, arena_copy(diag->arena, input.data, text_size), "\n");
     Image image = {0};
     if (program && load_image(diag, program, &(Strings){0}, &image)) {
-        debug(diag, &image, &lines);
+        sandbox_run(diag, &image, debug, &lines);
     }
 }
