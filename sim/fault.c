@@ -130,7 +130,9 @@ static void bad_fetch(Machine *machine, uint32_t pc) {
     const Op *jump = op_at(machine, machine->jump_source);
     const bool jumped_here =
         jump && (jump->primitive == PRIM_JR ? machine->cpu.regs[jump->s] : jump->imm) == pc;
-    if (!jumped_here && op_at(machine, pc - 4)) {
+    const Op *call = op_at(machine, pc - machine_call_size(machine));
+    const bool returned_here = call && (call->flags & LINKS); // which translated code does not note
+    if ((!jumped_here || returned_here) && op_at(machine, pc - 4)) {
         machine_stop(machine, STOP_FAULT, "the program ran past the end of its code, to 0x%08x",
                      pc);
         machine_stop_help(machine, "end with an exit system call, a return or a jump");

@@ -230,6 +230,7 @@ bool fpu_execute(Machine *machine, const Op *op) {
     uint64_t result = 0;
     Work work = {source_format(op->flags) == FORMAT_DOUBLE, 0};
     if (UNLIKELY(fpu_is_precise(cpu))) {
+        cpu->fcsr |= take_host_flags() << FCSR_FLAGS_SHIFT; // translated code may have left some
         result = calculate_precisely(cpu, fp);
         *fp = (LastFp){0};
         if (must_trap(cpu->fcsr)) {

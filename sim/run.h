@@ -17,7 +17,7 @@ Engine interpreter_engine(void);
 
 // Whether translated code must stand aside. Whatever makes this true also yields.
 static inline bool machine_must_interpret(const Machine *machine) {
-    return cp0_interrupts_possible(machine) || fpu_is_precise(&machine->cpu);
+    return cp0_interrupts_possible(machine) || (machine->cpu.fcsr & FCSR_ENABLES);
 }
 
 // Runs until the machine stops, or until Machine.steps reaches `pause_at`, which is not a stop.

@@ -101,7 +101,7 @@ stack:
 
 
 class Program:
-    def __init__(self, seed, floating, faults):
+    def __init__(self, seed, floating, faults, parts=PARTS):
         self.dice = random.Random(seed)
         self.floating = floating
         rows = [row for row in ORDINARY if floating or not row.has(*FLOATING)]
@@ -110,7 +110,7 @@ class Program:
         self.registers = FREE
         self.label_count = 0
         self.functions = []
-        self.parts = [self.part() for _ in range(PARTS)]
+        self.parts = [self.part() for _ in range(parts)]
         self.ending = self.fault() if faults else ["li $4, 0", "j exit", "nop"]
 
     def label(self):

@@ -3,6 +3,8 @@
 // serve, and the edges into and out of it exchange the registers that differ.
 #include "sim/jit/allocate.h"
 
+#include "sim/jit/runtime.h"
+
 enum { TRIPS_SHIFT = 3, SAMPLE_WORDS = 1024 };
 
 static bool is_mappable(uint32_t reg) {
@@ -162,6 +164,7 @@ void allocate_registers(Region *region) {
         loop->map = loop->parent ? loop->parent->map : &jit->convention;
         RegisterMap own = *loop->map;
         if (!seldom_repeats(loop) && improve(&own, loop->weights, 4)) {
+            runtime_write_map(jit, &own);
             loop->map = arena_copy(jit->arena, &own, sizeof own);
         }
     }

@@ -142,7 +142,7 @@ void emit_later_parts(Translation *t) {
                 later.kind == LATER_AIM ? block_at(t, later.pc)->code : x64_here(x64));
         if (later.kind == LATER_SITE) {
             emit_move(t, EAX, x_immediate(later.site));
-            x64_jump_to(x64, ALWAYS, stubs->leave);
+            x64_jump_to(x64, ALWAYS, t->jit->sites.items[later.site].context.map->store);
         } else if (later.kind == LATER_UNWIND) {
             emit_move(t, MACHINE_FIELD(jump_source, 4), x_immediate(later.pc));
             x64_jump_to(x64, ALWAYS, stubs->unwind);

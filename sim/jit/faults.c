@@ -35,9 +35,10 @@ static void on_fault(int number, siginfo_t *info, void *context) {
         call_stack_make_room(calls);
         registers[REG_RSP] = (greg_t)calls->top;
     } else {
+        const uint32_t site = site_at(jit, (uint32_t)code);
         jit->shared->faulted = true;
-        registers[REG_RAX] = site_at(jit, (uint32_t)code);
-        registers[REG_RIP] = (greg_t)(jit->mapping + jit->stubs.leave);
+        registers[REG_RAX] = site;
+        registers[REG_RIP] = (greg_t)(jit->mapping + jit->sites.items[site].context.map->store);
     }
 }
 

@@ -1,5 +1,6 @@
 // Templates for floating point, in SSE. The host's rounding mode and sticky flags are the
-// program's. A NaN, or a conversion out of range, goes to the interpreter.
+// program's. A NaN, a conversion out of range, or a result that may need flushing, goes to the
+// interpreter.
 #include "sim/jit/templates.h"
 
 #define WORK x_xmm(SCRATCH_XMM)
@@ -14,10 +15,7 @@ static bool gives_double(const Op *op) {
 }
 
 bool float_has_template(const Op *op) {
-    const bool is_long =
-        source_format(op->flags) == FORMAT_LONG || result_format(op->flags) == FORMAT_LONG;
-    return !is_long && op->primitive != PRIM_FRECIP && op->primitive != PRIM_FRSQRT &&
-           (op->primitive != PRIM_FROUND || op->imm == ROUND_TO_ZERO);
+    return source_format(op->flags) != FORMAT_LONG && result_format(op->flags) != FORMAT_LONG;
 }
 
 // Copies a source register, of either width.
@@ -78,6 +76,34 @@ static void set_result_unless_nan(Translation *t, const Op *op) {
     set_result(t, op, WORK);
 }
 
+// Leaves unless the register is zero, or so near to 1 that no result from it can be tiny.
+static void require_moderate(Translation *t, const Op *op, uint32_t reg) {
+    const X bits = takes_doubles(op) ? WIDE(RAX) : EAX;
+    const int32_t bias = takes_doubles(op) ? 1023 : 127;
+    const int32_t reach = takes_doubles(op) && gives_double(op) ? 256 : 36;
+    copy_out(t, op, bits, reg);
+    EMIT(ADD, bits, bits); // drops the sign
+    const uint32_t is_zero = x64_jump(t->x64, IF_EQUAL);
+    EMIT(SHR, bits, x_immediate(takes_doubles(op) ? 53 : 24));
+    EMIT(SUB, EAX, x_immediate(bias - reach));
+    EMIT(CMP, EAX, x_immediate(INT64_C(2) * reach));
+    leave_if(t, IF_ABOVE);
+    x64_aim(t->x64, is_zero, x64_here(t->x64));
+}
+
+// -ffast-math asks for tiny results to be flushed to zero, for which the host sets other flags.
+static void rule_out_flushing(Translation *t, const Op *op) {
+    if (t->jit->may_flush_to_zero) {
+        require_moderate(t, op, op->s);
+        if (op->t != REG_ZERO) {
+            require_moderate(t, op, op->t);
+        }
+        if (is_fused(op)) {
+            require_moderate(t, op, op->imm);
+        }
+    }
+}
+
 static void change_sign(Translation *t, const Op *op, uint32_t from, ZydisMnemonic bit_operation) {
     const X bits = gives_double(op) ? WIDE(RAX) : EAX;
     copy_out(t, op, bits, from);
@@ -97,6 +123,7 @@ static ZydisMnemonic first_operation(const Op *op) {
 
 static void arithmetic(Translation *t, const Op *op) {
     const Primitive primitive = op->primitive;
+    rule_out_flushing(t, op);
     load_work(t, op);
     X64_EMIT(t->x64, first_operation(op), WORK,
              primitive == PRIM_FSQRT ? WORK : source(t, op, op->t));
@@ -110,6 +137,21 @@ static void arithmetic(Translation *t, const Op *op) {
     if (primitive == PRIM_FNMADD || primitive == PRIM_FNMSUB) {
         change_sign(t, op, op->d, OP(BTC));
     }
+}
+
+static void reciprocal(Translation *t, const Op *op) {
+    const bool is_double = takes_doubles(op);
+    const X divisor = x_resized(SPARE(0), is_double ? 8 : 4);
+    rule_out_flushing(t, op);
+    load_work(t, op);
+    if (op->primitive == PRIM_FRSQRT) {
+        X64_EMIT(t->x64, BY_FORMAT(is_double, SQRT), WORK, WORK);
+    }
+    X64_EMIT(t->x64, BY_FORMAT(is_double, MOV), divisor, WORK);
+    emit_move(t, EAX, x_immediate(1));
+    X64_EMIT(t->x64, BY_FORMAT(is_double, CVTSI2), WORK, EAX);
+    X64_EMIT(t->x64, BY_FORMAT(is_double, DIV), WORK, divisor);
+    set_result_unless_nan(t, op);
 }
 
 static void compare(Translation *t, const Op *op) {
@@ -126,15 +168,31 @@ static void compare(Translation *t, const Op *op) {
     t->flags_condition = condition;
 }
 
+static void convert_to_word(Translation *t, const Op *op) {
+    enum { KEEP_QUIET = 8 }; // about an inexact result, until it is known to be in range
+    static const uint8_t host_rounding[] = {
+        [ROUND_NEAREST] = 0, [ROUND_DOWN] = 1, [ROUND_UP] = 2, [ROUND_TO_ZERO] = 3};
+    const ZydisMnemonic truncating = takes_doubles(op) ? OP(CVTTSD2SI) : OP(CVTTSS2SI);
+    const ZydisMnemonic rounding = takes_doubles(op) ? OP(CVTSD2SI) : OP(CVTSS2SI);
+    const ZydisMnemonic to_whole = BY_FORMAT(takes_doubles(op), ROUND);
+    const bool rounds_first = op->primitive == PRIM_FROUND && op->imm != ROUND_TO_ZERO;
+    const X value = source(t, op, op->s);
+    if (rounds_first) {
+        X64_EMIT(t->x64, to_whole, WORK, value, x_immediate(host_rounding[op->imm] | KEEP_QUIET));
+    }
+    X64_EMIT(t->x64, op->primitive == PRIM_FROUND ? truncating : rounding, EAX,
+             rounds_first ? WORK : value);
+    EMIT(CMP, EAX, x_immediate(1)); // the host's answer for "out of range" is INT32_MIN
+    leave_if(t, IF_OVERFLOW);
+    if (rounds_first) {
+        X64_EMIT(t->x64, to_whole, WORK, value, x_immediate(host_rounding[op->imm]));
+    }
+    set_result(t, op, EAX);
+}
+
 static void convert(Translation *t, const Op *op) {
     if (result_format(op->flags) == FORMAT_WORD) {
-        const ZydisMnemonic truncating = takes_doubles(op) ? OP(CVTTSD2SI) : OP(CVTTSS2SI);
-        const ZydisMnemonic rounding = takes_doubles(op) ? OP(CVTSD2SI) : OP(CVTSS2SI);
-        X64_EMIT(t->x64, op->primitive == PRIM_FROUND ? truncating : rounding, EAX,
-                 source(t, op, op->s));
-        EMIT(CMP, EAX, x_immediate(1)); // the host's answer for "out of range" is INT32_MIN
-        leave_if(t, IF_OVERFLOW);
-        set_result(t, op, EAX);
+        convert_to_word(t, op);
         return;
     }
     EMIT(XORPS, WORK, WORK); // or it would wait for the register's last value
@@ -143,6 +201,7 @@ static void convert(Translation *t, const Op *op) {
                  in_register(t, guest(t, op->s), EAX));
         set_result(t, op, WORK);
     } else {
+        rule_out_flushing(t, op);
         X64_EMIT(t->x64, gives_double(op) ? OP(CVTSS2SD) : OP(CVTSD2SS), WORK,
                  source(t, op, op->s));
         set_result_unless_nan(t, op);
@@ -167,6 +226,8 @@ void emit_float(Translation *t, const Op *op) {
     case PRIM_MOVN_PAIR: move_pair_if(t, op, OP(CMOVNZ)); break;
     case PRIM_FABS: change_sign(t, op, op->s, OP(BTR)); break;
     case PRIM_FNEG: change_sign(t, op, op->s, OP(BTC)); break;
+    case PRIM_FRECIP:
+    case PRIM_FRSQRT: reciprocal(t, op); break;
     case PRIM_FCOMPARE: compare(t, op); break;
     case PRIM_FCONVERT:
     case PRIM_FROUND: convert(t, op); break;

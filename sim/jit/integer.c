@@ -175,10 +175,13 @@ static void accumulate(Translation *t, const Op *op, bool is_signed, bool adds) 
 
 static void divide(Translation *t, const Op *op, bool is_signed) {
     emit_move(t, ECX, T);
-    EMIT(LEA, EAX, x_memory(RCX, is_signed, 8));
-    EMIT(CMP, EAX, x_immediate(is_signed));
-    leave_if(t, IF_NOT_ABOVE); // 0, or for a signed division -1
+    EMIT(TEST, ECX, ECX);
+    leave_if(t, IF_EQUAL);
     emit_move(t, EAX, S);
+    if (is_signed) {
+        EMIT(CMP, EAX, x_immediate(1)); // the host would trap on INT32_MIN / -1
+        leave_if(t, IF_OVERFLOW);
+    }
     emit_move(t, SPARE(0), EDX);
     if (is_signed) {
         EMIT(CDQ, {0});

@@ -132,6 +132,10 @@ static void run(void *context, Machine *machine, uint64_t step_limit) {
     if (!jit->started) {
         start(jit);
     }
+    if ((machine->cpu.fcsr & FCSR_FLUSH) && !jit->may_flush_to_zero && !jit->unavailable) {
+        jit->may_flush_to_zero = true; // setting the bit yields, so this is soon enough
+        start_afresh(jit);
+    }
     const uint64_t limit = translation_limit(machine, step_limit);
     bool jumped = false;
     bool goes_on = machine->stop.kind == STOP_NONE;

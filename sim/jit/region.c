@@ -17,7 +17,7 @@ bool op_reads_t(const Op *op) {
     return op->primitive != PRIM_EXT && op->primitive != PRIM_INS;
 }
 
-static bool is_always_taken(const Op *op) {
+bool op_is_always_taken(const Op *op) {
     return op_class(op) == CLASS_JUMP || (op->primitive == PRIM_BEQ && op->s == op->t) ||
            (op->primitive == PRIM_BGEZ && op->s == REG_ZERO);
 }
@@ -30,13 +30,12 @@ static bool can_translate(const Op *op) {
 static Ending branch_ending(Machine *machine, const Op *op, uint32_t pc) {
     const bool links = op->flags & LINKS;
     if ((machine->delay_slots && !can_translate(op_at(machine, pc + 4))) ||
-        (op->primitive != PRIM_JR && !op_at(machine, op->imm)) ||
-        (links && (!is_always_taken(op) || op->d == op->s))) {
+        (op->primitive != PRIM_JR && !op_at(machine, op->imm)) || (links && op->d == op->s)) {
         return END_INTERPRET;
     }
     return links                      ? END_CALL
            : op->primitive == PRIM_JR ? END_INDIRECT
-           : is_always_taken(op)      ? END_JUMP
+           : op_is_always_taken(op)   ? END_JUMP
                                       : END_BRANCH;
 }
 
@@ -69,12 +68,14 @@ uint32_t node_size(const Node *node) {
 static void add_node(Region *region, uint32_t pc) {
     Jit *jit = region->jit;
     Op *op = op_at(jit->machine, pc);
-    if (op && !op->block) {
+    if (op && !op->block && region->size < LARGEST_REGION) {
         Block *block = arena_new(jit->arena, Block);
         *block = (Block){.pc = pc, .op = op};
         vec_add(jit->arena, &jit->blocks, block);
         op->block = jit->blocks.count;
         vec_add(jit->scratch, &region->nodes, (Node){.block = block});
+        node_measure(jit->machine, vec_last(&region->nodes));
+        region->size += node_size(vec_last(&region->nodes)) + 1;
     }
 }
 
@@ -101,17 +102,21 @@ static bool goes_to_next(const Region *region, const Node *node) {
     return node->ending != END_JUMP && node->ending != END_INDIRECT;
 }
 
+// Much of a library function is for errors and rare cases, and nearly all of that makes calls.
+static bool has_never_returned(const Jit *jit, const Node *node) {
+    const Op *next = op_at(jit->machine, node->next);
+    return node->ending == END_CALL && !jit->everything && next && next->heat == 0;
+}
+
 Region region_discover(Jit *jit) {
     Region region = {.jit = jit};
     add_node(&region, jit->machine->cpu.pc);
-    for (uint32_t i = 0, size = 0; i < region.nodes.count; i++) {
-        node_measure(jit->machine, &region.nodes.items[i]);
+    for (uint32_t i = 0; i < region.nodes.count; i++) {
         const Node node = region.nodes.items[i];
-        size += node_size(&node) + 1;
-        if (size < LARGEST_REGION && goes_to_target(&node)) {
+        if (goes_to_target(&node)) {
             add_node(&region, node.target);
         }
-        if (size < LARGEST_REGION && goes_to_next(&region, &node)) {
+        if (goes_to_next(&region, &node) && !has_never_returned(jit, &node)) {
             add_node(&region, node.next);
         }
     }

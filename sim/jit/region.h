@@ -8,7 +8,7 @@ typedef enum {
     END_FALL,   // into the next block
     END_BRANCH, // conditional
     END_JUMP,
-    END_CALL,      // jal, bal or jalr
+    END_CALL,      // any branch or jump that links
     END_INDIRECT,  // jr
     END_INTERPRET, // the interpreter takes the next instruction
 } Ending;
@@ -43,6 +43,7 @@ typedef struct Node {
 typedef struct {
     Jit *jit;
     VEC(Node) nodes; // in order of address
+    uint32_t size;   // at least as many as its instructions
 } Region;
 
 // From the machine's pc, which must have no block yet.
@@ -65,3 +66,5 @@ uint32_t node_size(const Node *node);
 bool op_reads_d(const Op *op);
 bool op_writes_d(const Op *op);
 bool op_reads_t(const Op *op);
+
+bool op_is_always_taken(const Op *op);

@@ -23,10 +23,6 @@ static size_t table_index(uint32_t pc) {
     return pc / 4 % JUMP_TABLE_SIZE;
 }
 
-static X saved_register(uint32_t index) {
-    return x_shared(offsetof(Shared, registers) + sizeof(uint64_t) * index, 4);
-}
-
 X emit_table_probe(X64 *x64) {
     enum { SCALE = sizeof(JumpEntry) / 4 };
     EMIT(MOV, ECX, EAX);
@@ -66,19 +62,10 @@ static void write_enter_and_leave(X64 *x64, Stubs *stubs) {
     EMIT(MOV, SHARED(host_stack), WIDE(RSP));
     EMIT(MOV, WIDE(RSP), SHARED(top));
     EMIT(MOV, WIDE((HostRegister)BUDGET), SHARED(budget));
-    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
-        EMIT(MOV, x_register(mapped_hosts[i], 4), saved_register(i));
-    }
     move_float_registers(x64, true);
-    EMIT(JMP, SHARED(next));
+    EMIT(JMP, SHARED(load));
 
-    stubs->miss = x64_here(x64);
-    EMIT(MOV, MACHINE_FIELD(cpu.pc, 4), EAX);
-    EMIT(MOV, EAX, x_immediate(NO_SITE));
     stubs->leave = x64_here(x64);
-    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
-        EMIT(MOV, saved_register(i), x_register(mapped_hosts[i], 4));
-    }
     move_float_registers(x64, false);
     EMIT(MOV, SHARED(budget), WIDE((HostRegister)BUDGET));
     EMIT(MOV, SHARED(top), WIDE(RSP));
@@ -87,6 +74,20 @@ static void write_enter_and_leave(X64 *x64, Stubs *stubs) {
         EMIT(POP, WIDE(callee_saved[i]));
     }
     EMIT(RET, {0});
+}
+
+void runtime_write_map(Jit *jit, RegisterMap *map) {
+    X64 *x64 = &jit->x64;
+    map->load = x64_here(x64);
+    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
+        EMIT(MOV, x_register(mapped_hosts[i], 4), register_home(map->guest[i], 4));
+    }
+    EMIT(JMP, SHARED(next));
+    map->store = x64_here(x64);
+    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
+        EMIT(MOV, register_home(map->guest[i], 4), x_register(mapped_hosts[i], 4));
+    }
+    x64_jump_to(x64, ALWAYS, jit->stubs.leave);
 }
 
 // The template for call_stack_unwind. The processor would mispredict a ret here, so it jumps.
@@ -109,6 +110,11 @@ static void write_stubs(Jit *jit) {
     X64 *x64 = &jit->x64;
     Stubs *stubs = &jit->stubs;
     write_enter_and_leave(x64, stubs);
+    runtime_write_map(jit, &jit->convention);
+    stubs->miss = x64_here(x64);
+    EMIT(MOV, MACHINE_FIELD(cpu.pc, 4), EAX);
+    EMIT(MOV, EAX, x_immediate(NO_SITE));
+    x64_jump_to(x64, ALWAYS, jit->convention.store);
     // The frame past the oldest is no frame. A return that happens to match it is put back.
     // That leaves no jump_source to blame, so it must not match a $ra that is still 0.
     jit->machine->calls.base->return_address = 0xfffffffd;
@@ -208,11 +214,9 @@ void runtime_stop(Jit *jit) {
 const Site *runtime_run(Jit *jit, const Block *block, int64_t budget) {
     Machine *machine = jit->machine;
     Shared *shared = jit->shared;
-    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
-        shared->registers[i] = machine->cpu.regs[block->context.map->guest[i]];
-    }
     shared->budget = budget + block->context.pending;
     shared->top = machine->calls.top;
+    shared->load = jit->mapping + block->context.map->load;
     shared->next = jit->mapping + block->code;
 
     int32_t (*enter)(void *state) = NULL;
@@ -220,11 +224,7 @@ const Site *runtime_run(Jit *jit, const Block *block, int64_t budget) {
     const int32_t number = enter((uint8_t *)machine + STATE_BIAS);
 
     const Site *site = number == NO_SITE ? NULL : &jit->sites.items[number];
-    const Context context = site ? site->context : conventional_context(jit);
-    for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
-        machine->cpu.regs[context.map->guest[i]] = (uint32_t)shared->registers[i];
-    }
-    machine->steps += (uint64_t)(budget - shared->budget + context.pending);
+    machine->steps += (uint64_t)(budget - shared->budget + (site ? site->context.pending : 0));
     machine->calls.top = shared->top;
     machine->cpu.pc = site ? site->pc : machine->cpu.pc;
     return site;

@@ -16,6 +16,9 @@ bool runtime_is_full(const Jit *jit);
 // Moves the bytes that have been written into executable memory. Returns false if the host refuses.
 bool runtime_commit(Jit *jit);
 
+// Writes the map's two routines.
+void runtime_write_map(Jit *jit, RegisterMap *map);
+
 // Lets indirect jumps find a block that has an `entry`.
 void runtime_publish(Jit *jit, const Block *block);
 

@@ -29,6 +29,7 @@ enum { HEAT_COUNT = 0x3fff, HEAT_ASSUME_NOTHING = 0x4000, HEAT_INTERPRET = 0x800
 typedef struct {
     uint8_t guest[MAPPED_COUNT];
     uint8_t host[REG_SINK + 1]; // NO_HOST for one that stays in the Cpu
+    uint32_t load, store; // routines that fill the registers on the way in, and empty them to leave
 } RegisterMap;
 
 extern const HostRegister mapped_hosts[MAPPED_COUNT];
@@ -63,7 +64,7 @@ typedef struct {
 enum { NO_SITE = -1 }; // the code left with Cpu.pc set, in the conventional Context
 
 // Indirect jumps look here, by the low bits of their target.
-enum { JUMP_TABLE_SIZE = 1 << 16 };
+enum { JUMP_TABLE_SIZE = 1 << 18 };
 typedef struct {
     uint64_t pc;
     const uint8_t *code;
@@ -71,9 +72,8 @@ typedef struct {
 
 // The start of the translator's mapping; code follows. Translated code reaches it relative to rip.
 typedef struct {
-    uint64_t registers[MAPPED_COUNT];
     int64_t budget;
-    const uint8_t *next;
+    const uint8_t *load, *next; // a map's routine, and the block to run
     Frame *top, *base;
     uint64_t host_stack;
     uint64_t scaled_table_address;
@@ -86,7 +86,7 @@ typedef struct {
 // Routines that all translated code uses. Those that take a MIPS address have it in eax.
 typedef struct {
     uint32_t enter;
-    uint32_t leave; // eax is a Site's number, or NO_SITE
+    uint32_t leave; // after a map's `store`; eax is a Site's number, or NO_SITE
     uint32_t miss;  // leaves for an address
     uint32_t jump;  // goes to an address, through the table
     uint32_t pop;   // returns to the newest frame
@@ -105,8 +105,9 @@ struct Jit {
     Stubs stubs;
     RegisterMap convention; // at calls, returns and indirect jumps
     RegisterSet always_aligned;
-    VEC(Block *) blocks; // Op.block counts from 1
-    VEC(Site) sites;     // in order of `code`
+    bool may_flush_to_zero; // the program has set FCSR's FS bit at some time
+    VEC(Block *) blocks;    // Op.block counts from 1
+    VEC(Site) sites;        // in order of `code`
     uint32_t code_version;
     uint32_t surprises, misalignments;
     struct FaultCatcher *catcher;

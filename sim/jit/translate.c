@@ -139,9 +139,29 @@ static void emit_table_call(Translation *t, X probed) {
             (Later){.kind = LATER_CALL, .jump = jump, .pc = x64_here(t->x64)});
 }
 
+// bltzal and bgezal write the link register even when they do not call.
+static void emit_call_not_taken(Translation *t, const Transfer *transfer) {
+    const Context before = t->context;
+    const uint32_t skip = x64_jump(t->x64, emit_decision(t, transfer->branch));
+    emit_move(t, guest(t, transfer->branch->d), x_immediate(transfer->node->next));
+    if (transfer->branch->flags & LIKELY_BRANCH) {
+        t->context.pending++;
+    } else {
+        emit_slot(t, transfer);
+        t->context.pending += transfer->steps;
+    }
+    emit_edge(t, transfer->node->next, false);
+    x64_aim(t->x64, skip, x64_here(t->x64));
+    t->context = before;
+    begin_instruction(t, transfer->pc, transfer->branch);
+}
+
 // The x86 call completes a Frame whose other half is pushed here.
 static void emit_call(Translation *t, const Transfer *transfer) {
     const Node *node = transfer->node;
+    if (!op_is_always_taken(transfer->branch)) {
+        emit_call_not_taken(t, transfer);
+    }
     emit_departure(t, transfer);
     if (transfer->branch->primitive == PRIM_JR) {
         emit_move(t, MACHINE_FIELD(jump_source, 4), x_immediate(transfer->pc));
