@@ -168,12 +168,28 @@ static bool read_input(Link *link, const LinkInput *given, Bytes contents, uint3
     return object && add_relocatable(link, object, position);
 }
 
+enum { SAMPLED_INPUTS = 16 };
+
+// Growing the table of names step by step would take a tenth of a large link.
+static void expect_globals(Link *link, uint32_t times_as_many) {
+    enum { LARGEST_GUESS = 1 << 20 };
+    uint64_t defined = 0;
+    vec_each (global, &link->globals) {
+        defined += (*global)->kind != GLOBAL_UNDEFINED;
+    }
+    map_reserve(link->arena, &link->globals_by_name,
+                (uint32_t)min_u64(defined * times_as_many, LARGEST_GUESS));
+}
+
 bool read_inputs(Link *link) {
     const LinkOptions *options = link->options;
     ReadAhead *reader = read_ahead_start(link->arena, options);
     bool all_read = true;
     for (uint32_t i = 0; i < options->inputs.count; i++) {
         all_read &= read_input(link, &options->inputs.items[i], read_ahead_take(reader, i), i);
+        if (i + 1 == SAMPLED_INPUTS) {
+            expect_globals(link, options->inputs.count / SAMPLED_INPUTS);
+        }
     }
     return all_read;
 }
