@@ -60,7 +60,7 @@ Address address_prepare(Assembler *as, const Operand *operand, uint32_t span,
 void emit_at(Assembler *as, InsnId id, uint32_t reg, const Address *address,
              uint32_t displacement) {
     Value offset = address->offset;
-    offset.number = (int64_t)((uint64_t)offset.number + displacement);
+    offset.number = wrapping_add(offset.number, displacement);
     emit_immediate(as, (Insn){id, {reg % REG_F0, 0, address->base}}, 1, &offset);
 }
 

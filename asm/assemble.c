@@ -84,10 +84,11 @@ static void run_pass(Assembler *as, const char *name, Bytes source) {
     if (as->stopped) {
         return;
     }
-    symbols_resolve_aliases(as);
     if (as->options->restricts_exports) {
         symbols_restrict_exports(as);
     }
+    symbols_restore_first_values(as);
+    symbols_resolve_aliases(as);
     check_jump_tables(as);
     dwarf_finish(as);
     if (!as->stopped) {

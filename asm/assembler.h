@@ -71,13 +71,21 @@ struct Symbol {
     uint8_t type : 4, visibility : 4;
     bool global : 1, weak : 1, declared_local : 1, near_gp : 1;
     bool assigned : 1;      // by "=" or .set, so it may be set again
+    bool reassigned : 1;    // and it has been
     bool temporary : 1;     // it has no name that the programmer gave
+    bool in_chain : 1;      // of the aliases being resolved
     bool relocated : 1;     // a relocation names it
     bool called : 1;        // by jal or bal
-    bool address_taken : 1; // by la
+    bool address_taken : 1; // by la, or by hand with %lo
     bool wanted_early : 1;  // it was used before its definition, and a constant would have mattered
     bool measured_early : 1; // and so would its place in a section
 };
+
+// What a symbol stood for before it was set again.
+typedef struct {
+    Symbol *symbol;
+    Symbol was;
+} FirstValue;
 
 enum { SHORT_WORD = 8, RECENT_WORD_BITS = 9 };
 typedef struct {
@@ -200,6 +208,7 @@ typedef struct {
     LinePoint point;
     uint32_t count;
     bool failed;
+    bool has_doubled_comma; // to GNU as, an operand left out
     bool follows_semicolon;
     Operand operands[MAX_OPERANDS];
 } Statement;
@@ -260,6 +269,7 @@ struct Assembler {
     VEC(AsmFile) files;
     VEC(Origin) origins;
     Strings included;
+    Map included_paths; // the same, to look up
     bool lacks_include; // so an unknown word may well be one of its macros
     bool follows_line_markers;
     uint64_t expanded_bytes;
@@ -273,6 +283,7 @@ struct Assembler {
     RecentWord recent_words[1 << RECENT_WORD_BITS];
     VEC(Symbol *) symbols;
     VEC(Symbol *) unplaced_labels; // they move if the next thing is aligned
+    VEC(FirstValue) first_values;
     Symbol *dot;
 
     Statement statement;
@@ -311,12 +322,33 @@ struct Assembler {
     VEC(Listed) listed;
 };
 
+static inline int64_t wrapping_add(int64_t a, int64_t b) {
+    return (int64_t)((uint64_t)a + (uint64_t)b);
+}
+
+static inline int64_t wrapping_subtract(int64_t a, int64_t b) {
+    return (int64_t)((uint64_t)a - (uint64_t)b);
+}
+
+static inline AsmFile *file_of(const Assembler *as, uint32_t origin) {
+    return &as->files.items[as->origins.items[origin].file];
+}
+
 static inline bool section_is_code(const AsmSection *section) {
     return section->flags & SHF_EXECINSTR;
 }
 
 static inline bool value_is_constant(const Value *value) {
     return !value->symbol && !value->minus && value->kind == VALUE_INTEGER;
+}
+
+static inline bool is_eqv(const Symbol *word) {
+    return word->meaning && word->meaning->eqv.start;
+}
+
+// Whether it is a mnemonic, a directive or a macro.
+static inline bool is_head(const Symbol *word) {
+    return word->meaning && !word->meaning->eqv.start;
 }
 
 static inline bool is_gpr(const Operand *operand) {

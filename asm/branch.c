@@ -5,11 +5,9 @@
 #include "asm/message.h"
 #include "common/reloc.h"
 
-static const Insn nop = {I_SLL, {0}};
-
 static void add_slot_nop(Assembler *as) {
     if (as->options->delay_slots != SLOTS_NONE) {
-        emit_as(as, &nop, LISTED_SLOT_NOP);
+        emit_as(as, &nop_instruction, LISTED_SLOT_NOP);
     }
     as->previous.movable = false;
 }
@@ -147,7 +145,7 @@ static void emit_branch(Assembler *as, const Insn *insn, const Value *target, ui
     AsmSection *section = as->section;
     // The hardware counts from the delay slot, 4 bytes on.
     Value distance = *target;
-    distance.number = (int64_t)((uint64_t)distance.number - 4);
+    distance.number = wrapping_subtract(distance.number, 4);
     emit_with_hole(as, insn, R_MIPS_PC16, &distance);
     if (!as->modes.noreorder && !as->stopped) {
         vec_last(&section->fixups)->may_grow = true;
@@ -155,8 +153,21 @@ static void emit_branch(Assembler *as, const Insn *insn, const Value *target, ui
     }
 }
 
-static void note_plain_jump(Assembler *as, uint32_t start) {
-    if (as->jump_section == as->section && as->jump_end == start) {
+// Whether a jump at `start` comes straight after the last one. If nothing else could lead to it,
+// nops that the programmer wrote may lie between.
+static bool follows_jump(const Assembler *as, uint32_t start, bool labelled) {
+    if (as->jump_section != as->section || as->stopped) {
+        return false;
+    }
+    const uint8_t *bytes = as->section->bytes.items;
+    while (!labelled && start > as->jump_end && read_u32(bytes + start - 4, false) == NOP_WORD) {
+        start -= 4;
+    }
+    return start == as->jump_end;
+}
+
+static void note_plain_jump(Assembler *as, uint32_t start, bool labelled) {
+    if (follows_jump(as, start, labelled)) {
         vec_add(as->arena, &as->section->jump_runs, as->jump_start);
     }
     as->jump_section = as->section;
@@ -168,6 +179,7 @@ void emit_transfer(Assembler *as, const Insn *insn, const Value *target) {
     const bool is_branch = insn_class(insn->id) == CLASS_BRANCH;
     const uint32_t number = is_branch ? as->branch_count++ : UINT32_MAX;
     const uint32_t start = as->section->bytes.count;
+    const bool labelled = as->unplaced_labels.count != 0;
     if (UNLIKELY(as->in_delay_slot) && as->options->delay_slots != SLOTS_NONE) {
         warning_at(as, as->statement.loc,
                    "under .set noreorder this is in the delay slot of another branch, which the "
@@ -203,7 +215,7 @@ void emit_transfer(Assembler *as, const Insn *insn, const Value *target) {
         add_slot_nop(as);
     }
     if (is_unconditional(insn) && !as->modes.noreorder) {
-        note_plain_jump(as, start);
+        note_plain_jump(as, start, labelled);
     }
 }
 
@@ -242,8 +254,8 @@ void check_jump_tables(Assembler *as) {
         if (runs->count &&
             bsearch(&offset, runs->items, runs->count, sizeof offset, compare_offsets)) {
             error_at(as, label->defined_at,
-                     "'%s' looks like a table of jumps, and the nop after each makes its entries 8 "
-                     "bytes long, not 4",
+                     "'%s' looks like a table of jumps, and the nop after each makes its entries 4 "
+                     "bytes longer",
                      label->name);
             offer_both_cures(as);
         }

@@ -36,8 +36,7 @@ static void if_value(Assembler *as, const Directive *directive) {
 
 static void if_defined(Assembler *as, const Directive *directive, Text operands) {
     const Symbol *symbol = map_get(&as->names, operands.start, operands.length);
-    const bool defined = symbol && (symbol->kind != SYMBOL_UNDEFINED ||
-                                    (symbol->meaning && symbol->meaning->eqv.start));
+    const bool defined = symbol && (symbol->kind != SYMBOL_UNDEFINED || is_eqv(symbol));
     begin(as, defined != directive->size);
 }
 
@@ -87,9 +86,8 @@ static void end(Assembler *as, const Directive *directive) {
 
 // `size` is 1 for a warning.
 static void complain(Assembler *as, const Directive *directive) {
-    const Text text = as->statement.count
-                          ? as->statement.operands[0].text
-                          : (Text){directive->name, (uint32_t)strlen(directive->name)};
+    const Text text =
+        as->statement.count ? as->statement.operands[0].text : text_of(directive->name);
     (directive->size ? warning_at : error_at)(as, as->statement.loc, "%.*s", (int)text.length,
                                               text.start);
 }
@@ -108,6 +106,7 @@ static const Directive rows[] = {
     {".ifdef", "name", "The same, if the name is, or is not, defined by now.",
      .run_raw = if_defined, .size = WANT_YES},
     {".ifndef", "", NULL, .run_raw = if_defined, .size = WANT_NO},
+    {".ifnotdef", "", NULL, .run_raw = if_defined, .size = WANT_NO},
     {".ifb", "text", "The same, if the text is, or is not, blank.", .run_raw = if_blank,
      .size = WANT_YES},
     {".ifnb", "", NULL, .run_raw = if_blank, .size = WANT_NO},

@@ -9,8 +9,6 @@
 
 #include <inttypes.h>
 
-enum { LARGEST_ALIGNMENT_POWER = 28 };
-
 static void refuse_item(Assembler *as, const Directive *directive, const Operand *item,
                         const char *cure) {
     if (statement_error(as, item->value.loc, "%s cannot hold %s", directive->name,
@@ -64,7 +62,11 @@ static void emit_integer(Assembler *as, const Directive *directive, const Operan
                    "%" PRId64 " does not fit in %u bits; only the low ones are kept", value->number,
                    bits);
     }
-    emit_copies(as, value, directive->size, times, R_MIPS_NONE);
+    Value settled = *value;
+    if (UNLIKELY(bits == 64)) {
+        expr_try_constant(as, &settled); // a hole keeps only 32 bits of what is added to a name
+    }
+    emit_copies(as, &settled, directive->size, times, R_MIPS_NONE);
 }
 
 static void emit_relative(Assembler *as, const Directive *directive, const Operand *item,
@@ -168,23 +170,28 @@ static void advance_to(Assembler *as, const Directive *directive) {
 
 enum { ALIGN_CLASSIC, ALIGN_POWER, ALIGN_BYTES };
 
+static uint32_t alignment_asked(Assembler *as, const Directive *directive) {
+    if (directive->size == ALIGN_BYTES) {
+        return directive_alignment(as, 0, 1);
+    }
+    return UINT32_C(1) << directive_number(as, 0, "the alignment, a power of two,", 0,
+                                           LARGEST_ALIGNMENT_POWER, 0);
+}
+
+// In ".p2align 4,,7" the fill byte is left out, and 7 is the most padding that is wanted.
 static void align(Assembler *as, const Directive *directive) {
-    const bool in_bytes = directive->size == ALIGN_BYTES;
-    const int64_t amount =
-        in_bytes ? directive_number(as, 0, "the alignment", 1, 1 << LARGEST_ALIGNMENT_POWER, 1)
-                 : directive_number(as, 0, "the alignment, a power of two,", 0,
-                                    LARGEST_ALIGNMENT_POWER, 0);
-    if (in_bytes && !is_power_of_two((uint64_t)amount)) {
-        statement_error(as, as->statement.operands[0].value.loc,
-                        "the alignment must be a power of two");
-        return;
+    const uint32_t alignment = alignment_asked(as, directive);
+    const bool classic = directive->size == ALIGN_CLASSIC;
+    const bool has_fill = !as->statement.has_doubled_comma;
+    const uint8_t byte = has_fill && !section_is_code(as->section) ? fill_byte(as, 1) : 0;
+    const int64_t most =
+        directive_number(as, has_fill ? 2 : 1, "the most padding", 0, INT32_MAX, 0);
+    if (classic && (alignment == 1 || as->compiled)) {
+        as->no_auto_align = alignment == 1;
     }
-    if (directive->size == ALIGN_CLASSIC && (amount == 0 || as->compiled)) {
-        as->no_auto_align = amount == 0;
+    if (most == 0 || section_padding(as->section, alignment) <= most) {
+        section_align(as, alignment, byte, classic);
     }
-    section_align(as, in_bytes ? (uint32_t)amount : UINT32_C(1) << amount,
-                  section_is_code(as->section) ? 0 : fill_byte(as, 1),
-                  directive->size == ALIGN_CLASSIC);
 }
 
 static void include_binary(Assembler *as, const Directive *directive) {
@@ -241,8 +248,11 @@ static const Directive rows[] = {
      "Pad to a multiple of 2^n, moving the labels just before. `.align 0` turns off the alignment "
      "of data until a section is next chosen.",
      "v|v", align, .size = ALIGN_CLASSIC},
-    {".p2align", "n[, byte]", "Pad to a multiple of 2^n.", "v|v", align, .size = ALIGN_POWER},
-    {".balign", "n[, byte]", "Pad to a multiple of n.", "v|v", align, .size = ALIGN_BYTES},
+    {".p2align", "n[, byte[, most]]",
+     "Pad to a multiple of 2^n, unless that takes over `most` bytes.", "v|vv", align,
+     .size = ALIGN_POWER},
+    {".balign", "n[, byte[, most]]", "The same, to a multiple of n.", "v|vv", align,
+     .size = ALIGN_BYTES},
     {".incbin", "\"file\"[, skip[, size]]", "A file's bytes.", "s|vv", .run = include_binary},
 };
 

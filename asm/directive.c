@@ -23,6 +23,7 @@ static bool fits_shape(const Operand *operand, char letter) {
     switch (letter) {
     case 'n': return operand->kind == OPERAND_VALUE && operand->value.name;
     case 'v': return operand->kind == OPERAND_VALUE;
+    case 'o': return operand->kind == OPERAND_VALUE || operand->kind == OPERAND_REGISTER;
     case 's': return operand->kind == OPERAND_STRING;
     default: return letter == 'x';
     }
@@ -34,8 +35,12 @@ void directive_run(Assembler *as, const Directive *directive) {
     bool optional = false;
     bool reported = false;
     for (uint32_t i = 0; i < statement->count && !statement->failed; i++) {
-        optional |= *shape == '|';
-        shape += *shape == '|' ? 1 : *shape == '*' ? -1 : 0;
+        if (*shape == '|') {
+            optional = true;
+            shape++;
+        } else if (*shape == '*') {
+            shape--;
+        }
         if (!fits_shape(&statement->operands[i], *shape++)) {
             reported =
                 statement_error(as, statement->operands[i].value.loc, "%s cannot take %s here",
@@ -59,6 +64,19 @@ int64_t directive_number(Assembler *as, uint32_t index, const char *what, int64_
         index < as->statement.count &&
         expr_constant(as, &as->statement.operands[index].value, what, least, most, &number);
     return given ? number : fallback;
+}
+
+uint32_t directive_alignment(Assembler *as, uint32_t index, uint32_t fallback) {
+    const int64_t bytes =
+        directive_number(as, index, "the alignment", 0, 1 << LARGEST_ALIGNMENT_POWER, 0);
+    if (is_power_of_two((uint64_t)bytes)) {
+        return (uint32_t)bytes;
+    }
+    if (bytes != 0) {
+        statement_error(as, as->statement.operands[index].value.loc,
+                        "the alignment must be a power of two");
+    }
+    return fallback;
 }
 
 Text directive_tag(const Operand *operand) {

@@ -9,8 +9,8 @@ struct Directive {
     const char *operands; // as the reference page and messages show them
     const char *help;     // null to share the row above's
 
-    // `shape` has a letter for each operand: n a name, v a value, s a string, x anything. Those
-    // after a '|' are optional, and a '*' repeats the letter before it.
+    // `shape` has a letter for each operand: n a name, v a value, o a value or a register, s a
+    // string, x anything. Those after a '|' are optional, and a '*' repeats the letter before it.
     const char *shape;
     void (*run)(Assembler *as, const Directive *directive);
 
@@ -45,6 +45,11 @@ void directive_run(Assembler *as, const Directive *directive);
 // A constant operand from `least` to `most`; or `fallback`, if there is none or it is wrong.
 int64_t directive_number(Assembler *as, uint32_t index, const char *what, int64_t least,
                          int64_t most, int64_t fallback);
+
+enum { LARGEST_ALIGNMENT_POWER = 28 };
+
+// The same for a number of bytes that must be a power of two.
+uint32_t directive_alignment(Assembler *as, uint32_t index, uint32_t fallback);
 
 // "function" for @function or %function. Empty for any other operand.
 Text directive_tag(const Operand *operand);

@@ -7,7 +7,8 @@
 
 #include <inttypes.h>
 
-static const char *const architecture_names[] = {"mips1", "mips32", "mips32r2"};
+const Insn nop_instruction = {I_SLL, {0}};
+const char *const architecture_names[] = {"mips1", "mips32", "mips32r2"};
 
 void emit_review_options(Assembler *as) {
     const AsmOptions *options = as->options;
@@ -61,19 +62,36 @@ static bool has_late_result(const Insn *insn) {
            id == I_MFC1 || id == I_MTC1 || id == I_CFC1 || id == I_MFC0;
 }
 
+static void add_hazard_nops(Assembler *as, uint32_t count) {
+    for (; count > 0 && !as->modes.noreorder; count--) {
+        emit_as(as, &nop_instruction, LISTED_HAZARD_NOP);
+    }
+}
+
+void emit_finish_hazards(Assembler *as) {
+    if (as->modes.architecture == MIPS1 && section_is_code(as->section) &&
+        as->section->type != SHT_NOBITS) {
+        add_hazard_nops(as, as->late_results.write_count ? (uint32_t)max_u64(as->hi_lo_delay, 1)
+                                                         : as->hi_lo_delay);
+    }
+}
+
 // MIPS I does not wait for a load, and spoils mfhi or mflo if HI or LO is written within two more.
 static void pad_hazards(Assembler *as, const Insn *insn) {
     const Uses uses = insn_uses(insn);
     uint32_t nops = uses_writes(&uses, REG_HI) || uses_writes(&uses, REG_LO) ? as->hi_lo_delay : 0;
     for (uint32_t i = 0; i < as->late_results.write_count; i++) {
-        nops = nops ? nops : uses_reads(&uses, as->late_results.writes[i]);
+        if (nops == 0 && uses_reads(&uses, as->late_results.writes[i])) {
+            nops = 1;
+        }
     }
-    for (; nops > 0 && !as->modes.noreorder; nops--) {
-        emit_as(as, &(const Insn){I_SLL, {0}}, LISTED_HAZARD_NOP);
-    }
+    add_hazard_nops(as, nops);
     as->late_results = has_late_result(insn) ? uses : (Uses){0};
-    as->hi_lo_delay =
-        insn->id == I_MFHI || insn->id == I_MFLO ? 2 : as->hi_lo_delay - (as->hi_lo_delay > 0);
+    if (insn->id == I_MFHI || insn->id == I_MFLO) {
+        as->hi_lo_delay = 2;
+    } else if (as->hi_lo_delay > 0) {
+        as->hi_lo_delay--;
+    }
 }
 
 static void check_written_slot(Assembler *as, const Insn *insn) {
@@ -119,6 +137,9 @@ void emit(Assembler *as, const Insn *insn) {
 }
 
 void emit_with_hole(Assembler *as, const Insn *insn, uint8_t reloc, const Value *value) {
+    if (reloc == R_MIPS_LO16 && value->symbol && insn_class(insn->id) == CLASS_ALU) {
+        value->symbol->address_taken = true;
+    }
     emit(as, insn);
     if (!as->stopped) {
         section_add_fixup(as, value, 4, reloc);

@@ -3,6 +3,9 @@
 
 #include "asm/assembler.h"
 
+extern const Insn nop_instruction;
+extern const char *const architecture_names[];
+
 void emit(Assembler *as, const Insn *insn);
 #define EMIT(id, ...) emit(as, &(const Insn){id, {__VA_ARGS__}})
 
@@ -11,6 +14,9 @@ void emit_with_hole(Assembler *as, const Insn *insn, uint8_t reloc, const Value 
 
 // For branch.c: an instruction that no statement of its own asked for.
 void emit_as(Assembler *as, const Insn *insn, ListedKind kind);
+
+// MIPS I: waits out the last instructions' hazards, before code that will get no nops.
+void emit_finish_hazards(Assembler *as);
 
 // Call it when anything that `watches_instructions` depends on has changed.
 void emit_review_options(Assembler *as);

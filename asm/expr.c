@@ -1,18 +1,11 @@
 #include "asm/expr.h"
 
+#include "asm/directive.h"
 #include "asm/message.h"
 #include "asm/symbols.h"
 #include "common/reloc.h"
 
 #include <inttypes.h>
-
-static int64_t wrapping_add(int64_t a, int64_t b) {
-    return (int64_t)((uint64_t)a + (uint64_t)b);
-}
-
-static int64_t wrapping_subtract(int64_t a, int64_t b) {
-    return (int64_t)((uint64_t)a - (uint64_t)b);
-}
 
 // The symbol's definition, now or in hindsight.
 static const Symbol *definition_of(Assembler *as, Symbol *symbol, bool in_distance) {
@@ -175,6 +168,17 @@ Value expr_negate(Assembler *as, const Value *value, Loc loc) {
                         "the linker cannot negate this; put the sign inside the parentheses");
     }
     return negative;
+}
+
+// A mask such as ~0xffff0000 means 32 bits, except among 64-bit data.
+Value expr_invert(Assembler *as, Value *value, Loc loc) {
+    const bool wide = as->statement.list && as->statement.list->size == 8;
+    Value inverse;
+    expr_binary(as, OP_XOR, &(Value){.number = -1, .loc = loc}, value, &inverse);
+    if (!wide && fits_unsigned(~inverse.number, 32)) {
+        inverse.number = (int32_t)inverse.number;
+    }
+    return inverse;
 }
 
 Value expr_relocated(Assembler *as, const Value *operator_token, const Value *value) {

@@ -28,6 +28,7 @@ typedef enum {
 
 void expr_binary(Assembler *as, Operator operation, Value *left, Value *right, Value *result);
 Value expr_negate(Assembler *as, const Value *value, Loc loc);
+Value expr_invert(Assembler *as, Value *value, Loc loc);
 Value expr_relocated(Assembler *as, const Value *operator_token, const Value *value);
 
 // Makes the value a plain number if it is a constant or a distance, even one defined further down.

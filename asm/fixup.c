@@ -111,7 +111,7 @@ static bool report_unusable_symbol(Assembler *as, const Fixup *fixup) {
                         (int)strcspn(symbol->name, ":"), symbol->name);
         return true;
     }
-    if (symbol->meaning && symbol->meaning->eqv.start) {
+    if (is_eqv(symbol)) {
         statement_error(as, fixup->loc,
                         "'%s' is used before its .eqv, which applies only to later lines",
                         symbol->name);

@@ -164,13 +164,9 @@ Loc input_expansion_loc(const Input *input, uint32_t offset) {
     return (Loc){input->origin, input->line, column < 1 ? 1 : (uint32_t)column};
 }
 
-static const Source *source_of(const Assembler *as, uint32_t origin) {
-    return as->files.items[as->origins.items[origin].file].source;
-}
-
 // Beside the file that asks, as MARS looks; then in the current folder and each -I, as GNU as does.
 static const char *search_for(Assembler *as, const char *name, Loc from) {
-    const char *path = file_beside(as->arena, source_of(as, from.origin)->name, name);
+    const char *path = file_beside(as->arena, file_of(as, from.origin)->source->name, name);
     path = file_is_regular(path) ? path : name;
     vec_each (folder, &as->options->include_folders) {
         path = file_is_regular(path) ? path : arena_printf(as->arena, "%s/%s", *folder, name);
@@ -198,7 +194,9 @@ const char *input_find_file(Assembler *as, const Operand *name, Bytes *contents)
         statement_error(as, loc, "cannot read '%s': %s", path, strerror(errno));
     } else {
         as->expanded_bytes += FILE_OVERHEAD;
-        if (!strings_contain(&as->included, path)) {
+        MapEntry *seen = map_enter_text(as->arena, &as->included_paths, path);
+        if (!seen->value) {
+            seen->value = as;
             vec_add(as->arena, &as->included, path);
         }
         return path;
@@ -215,7 +213,7 @@ void input_include(Assembler *as, const Operand *name) {
     // Inside an .if, a file may include itself and still come to an end.
     for (const Input *open = as->inputs; open <= as->input; open++) {
         if (open->kind == INPUT_FILE && open->conditional_depth == as->conditionals.count &&
-            file_is_same(source_of(as, open->origin)->name, path)) {
+            file_is_same(file_of(as, open->origin)->source->name, path)) {
             statement_error(as, name->value.loc,
                             "'%s' is already being included, so this would never end", path);
             return;

@@ -105,6 +105,7 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
 {REAL}|[-+0-9'"(]               { KEEP_ONLY(0); BEGIN OPERANDS; return token_continued_list(as, HERE); }
 [0-9]+{BLANKS}":"               { symbol_define_numbered(as, (Text){yytext, word_length(yytext, (uint32_t)yyleng)}, HERE); }
 {WORD}{BLANKS}":"{BLANKS}       { if (token_label(as, WORD, HERE)) { BEGIN OPERANDS; return HEAD; } }
+\"{IN_STRING}+\":               { symbol_define_label(as, symbol_intern(as, yytext + 1, (uint32_t)yyleng - 3), HERE); }
 {WORD}{BLANKS}"="               { BEGIN OPERANDS; return token_assignment(as, WORD, HERE); }
 {WORD}{BLANKS}                  { switch (token_head(as, WORD, HERE)) {
                                   case HEAD_CONSUMED: break;
@@ -159,7 +160,12 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
 {WORD}                          { if (token_word(as, symbol_intern(as, yytext, (uint32_t)yyleng), HERE, &yylval->value)) { GIVE_VALUE; } }
 '([^\\\r\n]|\\[^\r\n][0-9A-Fa-f]{0,2}|[\xc0-\xff][\x80-\xbf]+)' { yylval->value = literal_character(as, TEXT, HERE); return VALUE; }
 '                               { MISTAKE("single quotes hold one character; a string needs double quotes"); }
-\"{IN_STRING}*\"                { yylval->text = (Quoted){literal_string(as, TEXT, HERE), HERE}; return STRING; }
+\"{IN_STRING}*\"                { if (token_is_quoted_name(as, TEXT)) {
+                                      symbol_value(as, symbol_intern(as, yytext + 1, (uint32_t)yyleng - 2), HERE, &yylval->value);
+                                      return VALUE;
+                                  }
+                                  yylval->text = (Quoted){literal_string(as, TEXT, HERE), HERE};
+                                  return STRING; }
 \"{IN_STRING}*\\?               { MISTAKE("this string has no closing quote on its line; write \\n for a line break"); }
 ("fp"|"gp"|"at"|"arch")"="[a-z$0-9]+|"@"({LETTER}|[0-9])+ { yylval->text = (Quoted){TEXT, HERE}; return TAG; }
 "%"[A-Za-z_][A-Za-z_0-9]*       { const int token = token_percent(as, TEXT, HERE, yylval);
@@ -167,6 +173,7 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
                                   return token; }
 
 ","{BLANKS}                     { if (!between_operands(as)) { return ','; } }
+","{BLANKS}","                  { as->statement.has_doubled_comma = true; return ','; }
 [-+]                            { yylval->loc = HERE; return token_sign(as, start); }
 "("                             { as->open_parentheses++; PUNCTUATION('('); }
 ")"                             { as->open_parentheses--; PUNCTUATION(')'); }

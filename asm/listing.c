@@ -33,17 +33,13 @@ void listing_note(Assembler *as, ListedKind kind, uint32_t size) {
                      size});
 }
 
-static Source *source_at(const Assembler *as, Loc loc) {
-    return as->files.items[as->origins.items[loc.origin].file].source;
-}
-
 // Shows the lines of a file up to this one, after the lines that included it.
 static void show_lines(Listing *listing, Loc loc) {
     Assembler *as = listing->as;
     while (as->origins.items[loc.origin].macro) {
         loc = as->origins.items[loc.origin].parent;
     }
-    Source *source = source_at(as, loc);
+    Source *source = file_of(as, loc.origin)->source;
     if (!map_get(&listing->cursors, source, offsetof(Source, size))) {
         if (as->origins.items[loc.origin].parent.line) {
             show_lines(listing, as->origins.items[loc.origin].parent);

@@ -1,6 +1,7 @@
 #include "asm/literal.h"
 
 #include "asm/message.h"
+#include "asm/raw.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -34,6 +35,10 @@ void literal_integer(Assembler *as, Text text, Loc loc, Value *value) {
     for (uint32_t i = base == 16 || base == 2 ? 2 : 0; i < text.length; i++) {
         const uint32_t digit = digit_value(text.start[i]);
         if (UNLIKELY(digit >= base)) {
+            if (as->follows_line_markers &&
+                text_is_listed((Text){text.start + i, text.length - i}, "u l ul ll ull")) {
+                break; // a constant from a C header
+            }
             statement_error(as, loc, "'%s' is not a number, and a name cannot start with a digit",
                             text_printable(as->arena, text));
             break;

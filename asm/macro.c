@@ -64,12 +64,6 @@ static bool is_being_expanded(const Assembler *as, const Macro *macro) {
     return false;
 }
 
-static Text without_quotes(Text text) {
-    const bool quoted =
-        text.length >= 2 && text.start[0] == '"' && raw_token_length(text, 0) == text.length;
-    return quoted ? (Text){text.start + 1, text.length - 2} : text;
-}
-
 // Matches arguments to a GNU macro's parameters, by position or as name=value.
 static bool bind_arguments(Assembler *as, const Macro *macro, Text all, const Arguments *given,
                            Text *values) {
@@ -83,7 +77,7 @@ static bool bind_arguments(Assembler *as, const Macro *macro, Text all, const Ar
                                   ? macro_parameter_named(macro, word)
                                   : INSERT_NOTHING;
         if (named >= 0) {
-            values[named] = without_quotes(text_trim((Text){rest.start + 1, rest.length - 1}));
+            values[named] = text_without_quotes(text_trim((Text){rest.start + 1, rest.length - 1}));
         } else if (position == wanted || i >= MAX_PARAMETERS) {
             statement_error(as, as->statement.loc, "the macro '%s' takes %u argument%s, not %u",
                             macro->name, wanted, plural(wanted), given->count);
@@ -93,7 +87,7 @@ static bool bind_arguments(Assembler *as, const Macro *macro, Text all, const Ar
                 (Text){argument.start, (uint32_t)(all.start + all.length - argument.start)};
             break;
         } else {
-            values[position++] = without_quotes(argument);
+            values[position++] = text_without_quotes(argument);
         }
     }
     for (uint32_t i = 0; i < wanted; i++) {
@@ -103,7 +97,7 @@ static bool bind_arguments(Assembler *as, const Macro *macro, Text all, const Ar
                             macro->name, (int)parameter->name.length, parameter->name.start);
             return false;
         }
-        values[i] = values[i].length ? values[i] : without_quotes(parameter->fallback);
+        values[i] = values[i].length ? values[i] : text_without_quotes(parameter->fallback);
     }
     return true;
 }

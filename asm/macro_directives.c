@@ -152,6 +152,7 @@ static void repeat_for_each(Assembler *as, const Directive *directive, Text oper
     rest = after_comma(rest);
     Arguments items = {0};
     if (directive->size) {
+        rest = text_without_quotes(rest);
         for (; items.count < rest.length; items.count++) {
             items.items[items.count % MAX_PARAMETERS] = (Text){rest.start + items.count, 1};
         }
@@ -185,13 +186,9 @@ static void define_text(Assembler *as, const Directive *directive, Text operands
     const char *copy = arena_copy(as->arena, text.start, text.length);
     if (text.start != rest.start && strpbrk(copy + 1, "+-|&^") && !strpbrk(copy, "$\"'.,")) {
         copy = arena_printf(as->arena, "(%s)", copy);
-        text = (Text){copy, (uint32_t)strlen(copy)};
+        text = text_of(copy);
     }
-    Symbol *symbol = symbol_intern(as, name.start, name.length);
-    if (symbol->kind == SYMBOL_UNDEFINED || symbol_may_define(as, symbol, as->statement.loc)) {
-        symbol_meaning(as, symbol)->eqv = text;
-        symbol->defined_at = as->statement.loc;
-    }
+    symbol_define_text(as, symbol_intern(as, name.start, name.length), text, as->statement.loc);
 }
 
 static void include(Assembler *as, const Directive *directive) {

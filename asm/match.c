@@ -248,19 +248,21 @@ static bool try_short_form(Assembler *as, const Meaning *meaning) {
     return false;
 }
 
-static void watch_return_address(Assembler *as) {
-    const Statement *statement = &as->statement;
+static bool moves_return_address(const Statement *statement) {
     const Operand *first = statement->operands;
     const Operand *last = &first[statement->count - 1];
-    const char *name = statement->head->name;
-    const bool by_constant = last->kind != OPERAND_REGISTER && last->value.number != 0;
-    const bool adds = text_is_listed((Text){name, (uint32_t)strlen(name)},
-                                     "add addi addu addiu sub subi subu subiu");
-    if ((adds && last[-1].reg == REG_RA &&
-         (by_constant || (first->reg == REG_RA && last->reg != REG_ZERO))) ||
-        (same_text(name, "la") && last->reg == REG_RA && by_constant)) {
-        check_return_address_arithmetic(as);
+    const Text name = text_of(statement->head->name);
+    if (last->kind == OPERAND_MEMORY) {
+        return last->reg == REG_RA && last->value.number != 0 && text_is(name, "la");
     }
+    if (!text_is_listed(name, "add addi addu addiu sub subi subu subiu")) {
+        return false;
+    }
+    if (last->kind != OPERAND_REGISTER) {
+        return last[-1].reg == REG_RA && last->value.number != 0;
+    }
+    const bool copies = last[-1].reg == REG_ZERO || last->reg == REG_ZERO;
+    return first->reg == REG_RA && (last[-1].reg == REG_RA || last->reg == REG_RA) && !copies;
 }
 
 void match_instruction(Assembler *as) {
@@ -271,15 +273,12 @@ void match_instruction(Assembler *as) {
         Value *value = &statement->operands[i].value;
         names_ra |= statement->operands[i].reg == REG_RA;
         // A constant or a distance that is defined further down decides the form.
-        if (value->symbol ? value->symbol->kind != SYMBOL_ADDRESS || value->minus
-                          : value->minus != NULL) {
+        if (value->minus || (value->symbol && value->symbol->kind != SYMBOL_ADDRESS)) {
             expr_try_constant(as, value);
         }
     }
-    if (UNLIKELY(names_ra) && statement->count >= 2 &&
-        strchr("as", statement->head->name[0] == 'l' ? statement->head->name[1]
-                                                     : statement->head->name[0])) {
-        watch_return_address(as);
+    if (UNLIKELY(names_ra) && statement->count >= 2 && moves_return_address(statement)) {
+        check_return_address_arithmetic(as);
     }
     if (!try_forms(as, meaning) && !try_short_form(as, meaning)) {
         report_mismatch(as);

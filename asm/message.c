@@ -6,7 +6,7 @@ Place loc_place(Assembler *as, Loc loc) {
     if (loc.line == 0) {
         return (Place){0};
     }
-    const AsmFile *file = &as->files.items[as->origins.items[loc.origin].file];
+    const AsmFile *file = file_of(as, loc.origin);
     return (Place){file->name, loc.line + (uint32_t)file->line_shift, loc.column,
                    source_line(as->arena, file->source, loc.line)};
 }

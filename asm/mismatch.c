@@ -55,7 +55,7 @@ static const char *nearest_head(Assembler *as, const char *name) {
     Suggestion nearest = suggest_for(name);
     for (uint32_t i = 0; i < as->symbols.count && i < MOST_CONSIDERED; i++) {
         const Symbol *symbol = as->symbols.items[i];
-        if (symbol->meaning && !symbol->meaning->eqv.start) {
+        if (is_head(symbol)) {
             suggest_consider(&nearest, symbol->name);
         }
     }
@@ -90,7 +90,7 @@ void report_unknown_head(Assembler *as) {
     const Text next = raw_first_word(raw_peek_statement(as), &rest);
     const Symbol *following = map_get(&as->names, next.start, next.length);
     const bool before_statement =
-        following && following->meaning && !following->meaning->eqv.start &&
+        following && is_head(following) &&
         (following->meaning->directive || rest.length || same_text(following->name, "syscall"));
     const char *nearest = nearest_head(as, head->name);
     if (head->kind == SYMBOL_REGISTER) {
@@ -196,6 +196,8 @@ static void show_forms(Assembler *as, const Meaning *meaning) {
 static const char *likely_intent(Assembler *as, const Operand *wrong, bool wanted_register) {
     const char *name = as->statement.head->name;
     const size_t length = strlen(name);
+    const Pseudo *pseudo = as->statement.head->meaning->pseudos;
+    const bool takes_address = pseudo && strchr(pseudo->shape, 'a');
     if (is_gpr(wrong) && (same_text(name, "li") || same_text(name, "la"))) {
         return "to copy a register, use move";
     }
@@ -204,14 +206,12 @@ static const char *likely_intent(Assembler *as, const Operand *wrong, bool wante
                    ? "to load a label's address use la, and for the word there use lw"
                    : "to load a number, use li";
     }
-    if (is_gpr(wrong) && wrong > as->statement.operands && as->statement.head->meaning->pseudos &&
-        as->statement.head->meaning->pseudos->shape[1] == 'a') {
+    if (is_gpr(wrong) && wrong > as->statement.operands && takes_address) {
         return arena_printf(as->arena, "for the address in a register, write (%s)",
                             reg_name(wrong->reg));
     }
-    if (wrong == as->statement.operands && wrong->kind == OPERAND_REGISTER &&
-        as->statement.head->meaning->pseudos &&
-        as->statement.head->meaning->pseudos->shape[1] == 'a' && !same_text(name, "la")) {
+    if (wrong == as->statement.operands && wrong->kind == OPERAND_REGISTER && takes_address &&
+        !same_text(name, "la")) {
         return is_gpr(wrong) ? "for an integer register, use lw or sw"
                              : "for a floating-point register, use l.s, s.s, l.d or s.d";
     }
@@ -224,6 +224,14 @@ static const char *likely_intent(Assembler *as, const Operand *wrong, bool wante
     return wrong->kind == OPERAND_MEMORY && !strchr("ls", name[0])
                ? "only loads and stores reach memory; load the value into a register first"
                : NULL;
+}
+
+// "$t10" and "$T0" look like registers, but "$LC0" is a label. "t0" does only where it is wrong.
+static bool may_mean_register(const char *name, bool is_wrong_operand) {
+    if (name[0] != '$') {
+        return is_wrong_operand;
+    }
+    return !isupper((unsigned char)name[1]) || strlen(name) == 3;
 }
 
 void report_mismatch(Assembler *as) {
@@ -247,10 +255,7 @@ void report_mismatch(Assembler *as) {
     }
     for (uint32_t i = 0; i < statement->count; i++) {
         const Value *value = &statement->operands[i].value;
-        if (value->name &&
-            (value->name->name[0] == '$'
-                 ? !isupper((unsigned char)value->name->name[1]) || strlen(value->name->name) == 3
-                 : wanted && i == best.matched) &&
+        if (value->name && may_mean_register(value->name->name, wanted && i == best.matched) &&
             report_bad_register(as, value->name, value->loc)) {
             return;
         }

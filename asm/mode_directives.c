@@ -16,7 +16,7 @@ static const char *option_word(Assembler *as) {
 }
 
 static bool is_one_of(const char *word, const char *list) {
-    return text_is_listed((Text){word, (uint32_t)strlen(word)}, list);
+    return text_is_listed(text_of(word), list);
 }
 
 // What .set and .module both take. Returns false for any other word.
@@ -48,11 +48,13 @@ static void set(Assembler *as, const Directive *directive) {
     const char *word = option_word(as);
     if (as->statement.count == 2) {
         directive_run(as, symbol_named(as, ".equ")->meaning->directive);
-    } else if (is_one_of(word, "noreorder reorder")) {
-        modes->noreorder = strlen(word) == strlen("noreorder");
-        as->uses_noreorder |= modes->noreorder;
+    } else if (is_one_of(word, "noreorder")) {
+        emit_finish_hazards(as);
+        modes->noreorder = as->uses_noreorder = true;
+    } else if (is_one_of(word, "reorder")) {
+        modes->noreorder = false;
     } else if (is_one_of(word, "noat at")) {
-        modes->noat = strlen(word) == strlen("noat");
+        modes->noat = is_one_of(word, "noat");
         modes->at = REG_AT;
     } else if (starts_with(word, "at=$") && reg_by_name(word + 4) < REG_F0) {
         modes->noat = false;
@@ -74,10 +76,10 @@ static void module(Assembler *as, const Directive *directive) {
     const char *word = option_word(as);
     if (!set_target_option(as, word)) {
         refuse_option(as, directive);
-    } else if (starts_with(word, "fp=") || same_text(word, "softfloat")) {
-        as->fp_abi = word[0] == 's'             ? Val_GNU_MIPS_ABI_FP_SOFT
-                     : same_text(word, "fp=xx") ? Val_GNU_MIPS_ABI_FP_XX
-                                                : Val_GNU_MIPS_ABI_FP_DOUBLE;
+    } else if (same_text(word, "softfloat")) {
+        as->fp_abi = Val_GNU_MIPS_ABI_FP_SOFT;
+    } else if (starts_with(word, "fp=")) {
+        as->fp_abi = same_text(word, "fp=xx") ? Val_GNU_MIPS_ABI_FP_XX : Val_GNU_MIPS_ABI_FP_DOUBLE;
     }
     emit_review_options(as);
 }
@@ -205,6 +207,8 @@ static const Directive rows[] = {
     IGNORED(".endb"),
     IGNORED(".lab"),
     IGNORED(".asm0"),
+    IGNORED(".func"),
+    IGNORED(".endfunc"),
     IGNORED(".title"),
     IGNORED(".list"),
     IGNORED(".nolist"),

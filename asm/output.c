@@ -49,9 +49,9 @@ static void mark_functions(Assembler *as) {
                                 ? (*next)->value
                                 : function->section->bytes.count;
         function->type = STT_FUNC;
-        function->size = function->size || end < function->value
-                             ? function->size
-                             : (uint32_t)(end - function->value);
+        if (function->size == 0 && end > function->value) {
+            function->size = (uint32_t)(end - function->value);
+        }
     }
 }
 
@@ -72,10 +72,8 @@ static Elf32_Sym describe_symbol(const Symbol *symbol) {
     case SYMBOL_CONSTANT: entry.st_shndx = SHN_ABS; break;
     default: entry.st_value = 0; break;
     }
-    entry.st_info = (uint8_t)ELF32_ST_INFO(symbol->weak          ? STB_WEAK
-                                           : is_exported(symbol) ? STB_GLOBAL
-                                                                 : STB_LOCAL,
-                                           type);
+    const uint32_t binding = is_exported(symbol) ? STB_GLOBAL : STB_LOCAL;
+    entry.st_info = (uint8_t)ELF32_ST_INFO(symbol->weak ? STB_WEAK : binding, type);
     return entry;
 }
 
@@ -90,7 +88,7 @@ static void add_symbol(Assembler *as, Symbols *out, Symbol *symbol) {
         symbol_writer_add(as->arena, &out->table, symbol->type == STT_SECTION ? "" : symbol->name,
                           describe_symbol(symbol));
     const Loc loc = symbol->defined_at;
-    const AsmFile *file = &as->files.items[as->origins.items[loc.origin].file];
+    const AsmFile *file = file_of(as, loc.origin);
     uint32_t *name = &out->file_names[file->table_index];
     *name = *name ? *name : buffer_add_string(as->arena, &out->table.strings, file->name);
     uint8_t *entry = buffer_extend(as->arena, &out->lines, 8);

@@ -60,7 +60,8 @@ static void asm_error(Assembler *as, const char *message) {
 %precedence OPERAND_END
 %left <loc> EITHER
 %left <loc> BOTH
-%left <loc> '+' '-' EQUAL NOT_EQUAL AT_MOST AT_LEAST '<' '>'
+%left <loc> EQUAL NOT_EQUAL AT_MOST AT_LEAST '<' '>'
+%left <loc> '+' '-'
 %left <loc> '|' '&' '^'
 %left <loc> '*' '/' '%' SHIFT_LEFT SHIFT_RIGHT
 %precedence <loc> '~' '!' LEADING_MINUS LEADING_PLUS
@@ -101,7 +102,7 @@ expression
     | LEADING_MINUS expression          { $$ = expr_negate(as, &$2, $1); }
     | '+' expression %prec '~'          { $$ = $2; }
     | LEADING_PLUS expression           { $$ = $2; }
-    | '~' expression                    { Value all = {.number = -1, .loc = $1}; BINARY(XOR, all, $2, $$); }
+    | '~' expression                    { $$ = expr_invert(as, &$2, $1); }
     | '!' expression                    { Value zero = {.loc = $1}; BINARY(NOT, zero, $2, $$); }
     | expression '+' expression         { BINARY(ADD, $1, $3, $$); }
     | expression '-' expression         { BINARY(SUBTRACT, $1, $3, $$); }

@@ -13,8 +13,14 @@ enum { BREAK_OVERFLOW = 6, BREAK_DIVIDE_BY_ZERO = 7 };
 // Each of these is a shift of $zero, by a different amount.
 void expand_nop(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
     (void)operands;
-    const char letter = pseudo->mnemonic[0];
-    EMIT(I_SLL, REG_ZERO, REG_ZERO, letter == 'n' ? 0 : letter == 's' ? 1 : letter == 'e' ? 3 : 5);
+    uint32_t amount = 0;
+    switch (pseudo->mnemonic[0]) {
+    case 's': amount = 1; break; // ssnop
+    case 'e': amount = 3; break; // ehb
+    case 'p': amount = 5; break; // pause
+    default: break;
+    }
+    EMIT(I_SLL, REG_ZERO, REG_ZERO, amount);
 }
 
 void expand_load_value(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
@@ -24,12 +30,11 @@ void expand_load_value(Assembler *as, const Pseudo *pseudo, const Operand *opera
 
 void expand_move(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
     // A processor built in a lab may have addu or add and no or.
-    const bool substitute =
-        pseudo->first == I_OR && as->options->restricts_instructions && !as->allowed[I_OR];
-    EMIT(substitute && as->allowed[I_ADDU]  ? I_ADDU
-         : substitute && as->allowed[I_ADD] ? I_ADD
-                                            : pseudo->first,
-         D, S, REG_ZERO);
+    InsnId id = pseudo->first;
+    if (id == I_OR && !as->allowed[I_OR] && (as->allowed[I_ADDU] || as->allowed[I_ADD])) {
+        id = as->allowed[I_ADDU] ? I_ADDU : I_ADD;
+    }
+    EMIT(id, D, S, REG_ZERO);
 }
 
 void expand_negate(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
@@ -94,9 +99,9 @@ void expand_rotate(Assembler *as, const Pseudo *pseudo, const Operand *operands)
         EMIT(by_register ? I_ROTRV : I_ROTR, D, S, right ? count : (32 - count) % 32);
         return;
     }
-    const uint32_t scratch = emit_scratch_beside(as, by_register && count == as->modes.at ? count
-                                                     : D == as->modes.at                  ? D
-                                                                                          : S);
+    emit_scratch_beside(as, D);
+    emit_scratch_beside(as, by_register ? count : REG_ZERO);
+    const uint32_t scratch = emit_scratch_beside(as, S);
     if (by_register) {
         EMIT(I_SUBU, scratch, REG_ZERO, count);
         EMIT(right ? I_SLLV : I_SRLV, scratch, S, scratch);

@@ -9,9 +9,7 @@
 
 void expand_load_address(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
     (void)pseudo;
-    if (operands[1].value.symbol) {
-        operands[1].value.symbol->address_taken = true;
-    }
+
     emit_load_address(as, R, &operands[1]);
 }
 
@@ -111,6 +109,22 @@ void expand_move_double(Assembler *as, const Pseudo *pseudo, const Operand *oper
     }
 }
 
+// MIPS I can only convert in the current rounding mode, which is the low two bits of the FCSR.
 void expand_convert(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
-    EMIT(pseudo->first, R - REG_F0, operands[1].reg - REG_F0);
+    enum { FCSR = 31, MODE_BITS = 3, TOWARD_ZERO = 1 };
+    if (as->modes.architecture != MIPS1) {
+        EMIT(pseudo->first, R - REG_F0, operands[1].reg - REG_F0);
+        return;
+    }
+    const uint32_t saved = operands[2].reg;
+    const uint32_t changed = emit_scratch_beside(as, saved);
+    EMIT(I_CFC1, saved, FCSR);
+    emit(as, &nop_instruction);
+    EMIT(I_ORI, changed, saved, MODE_BITS);
+    EMIT(I_XORI, changed, changed, MODE_BITS ^ TOWARD_ZERO);
+    EMIT(I_CTC1, changed, FCSR);
+    emit(as, &nop_instruction);
+    EMIT(pseudo->second, R - REG_F0, operands[1].reg - REG_F0);
+    EMIT(I_CTC1, saved, FCSR);
+    emit(as, &nop_instruction);
 }

@@ -88,12 +88,22 @@ Text raw_first_word(Text text, Text *rest) {
     return (Text){text.start + start, end - start};
 }
 
+Text text_of(const char *string) {
+    return (Text){string, (uint32_t)strlen(string)};
+}
+
+Text text_without_quotes(Text text) {
+    const bool quoted =
+        text.length >= 2 && text.start[0] == '"' && raw_token_length(text, 0) == text.length;
+    return quoted ? (Text){text.start + 1, text.length - 2} : text;
+}
+
 bool text_equals(Text a, Text b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.start, b.start, a.length) == 0);
 }
 
 bool text_is(Text text, const char *word) {
-    return text_equals(text, (Text){word, (uint32_t)strlen(word)});
+    return text_equals(text, text_of(word));
 }
 
 bool text_is_listed(Text word, const char *list) {

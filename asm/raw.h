@@ -25,6 +25,8 @@ Text raw_skip_block(Assembler *as, const char *openers, const char *closers, con
 Text raw_first_word(Text text, Text *rest);
 
 bool text_is(Text text, const char *word);
+Text text_of(const char *string);
+Text text_without_quotes(Text text);
 bool text_equals(Text a, Text b);
 
 // `list` is words between spaces. One that ends in '*' stands for any that starts so.

@@ -1,19 +1,20 @@
 // The reference page, printed from the tables that the assembler itself uses.
 #include "asm/assemble.h"
 #include "asm/directive.h"
+#include "asm/emit.h"
 #include "asm/pseudo.h"
 #include "common/disasm.h"
 
 #define PRINT(...) buffer_printf(arena, page, __VA_ARGS__)
 
 static void list_instructions(Arena *arena, Buffer *page) {
-    static const char *const since[] = {"mips1", "mips32", "mips32r2"};
+
     PRINT("\n## Machine instructions\n\n| Form | Fixed bits | Since | Meaning "
           "|\n|---|---|---|---|\n");
     for (InsnId id = 0; id < I_COUNT; id++) {
         const InsnDef *def = &isa_insns[id];
         PRINT("| `%s` | `%08x` | %s | %s |\n", insn_synopsis(id).text, def->bits,
-              since[def->flags & ARCHITECTURE_MASK], insn_help(id));
+              architecture_names[def->flags & ARCHITECTURE_MASK], insn_help(id));
     }
 }
 

@@ -125,7 +125,7 @@ void section_fill(Assembler *as, uint64_t size, uint8_t byte) {
 
 void section_align(Assembler *as, uint32_t alignment, uint8_t fill, bool moves_labels) {
     AsmSection *section = as->section;
-    const uint32_t padding = (0 - (section->address + section->bytes.count)) & (alignment - 1);
+    const uint32_t padding = section_padding(section, alignment);
     if (!section->fixed && alignment > section->align) {
         section->align = alignment;
     }

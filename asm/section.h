@@ -22,6 +22,11 @@ static inline bool section_claim(Assembler *as, uint64_t size) {
 // Adds `size` bytes of data for the caller to fill. Returns null after an error.
 uint8_t *section_extend(Assembler *as, uint64_t size);
 void section_fill(Assembler *as, uint64_t size, uint8_t byte);
+// How many bytes it would take to reach the next multiple of `alignment`.
+static inline uint32_t section_padding(const AsmSection *section, uint32_t alignment) {
+    return (0 - (section->address + section->bytes.count)) & (alignment - 1);
+}
+
 void section_align(Assembler *as, uint32_t alignment, uint8_t fill, bool moves_labels);
 
 // Adds a number of 1, 2, 4 or 8 bytes, or a hole for one.

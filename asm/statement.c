@@ -11,8 +11,10 @@
 
 // Whether the text so far ends in a j or a jr, so that it was not meant to run on.
 static bool text_is_closed(Assembler *as) {
+    enum { MOST_TRAILING_BYTES = 256 };
     const Buffer *bytes = &section_named(as, ".text")->bytes;
-    for (uint32_t end = bytes->count & ~3U; end >= 4; end -= 4) {
+    for (uint32_t end = bytes->count & ~3U; end >= 4 && bytes->count - end < MOST_TRAILING_BYTES;
+         end -= 4) {
         const uint32_t word = read_u32(bytes->items + end - 4, as->options->big_endian);
         Insn insn;
         if (word != NOP_WORD) {

@@ -10,7 +10,7 @@ static inline void statement_begin(Assembler *as, Symbol *head, Loc loc) {
     statement->loc = loc;
     statement->point = input_line_point(as, loc);
     statement->count = 0;
-    statement->failed = false;
+    statement->failed = statement->has_doubled_comma = false;
     as->open_parentheses = 0;
 }
 

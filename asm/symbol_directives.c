@@ -33,7 +33,10 @@ static void declare(Assembler *as, const Directive *directive, const Operand *it
 }
 
 static uint32_t natural_alignment(int64_t size) {
-    return size >= 8 && size % 8 == 0 ? 8 : size >= 3 ? 4 : size == 2 ? 2 : 1;
+    if (size <= 2) {
+        return size == 2 ? 2 : 1;
+    }
+    return size % 8 == 0 ? 8 : 4;
 }
 
 enum { COMMON, PRIVATE, EXTERN };
@@ -41,13 +44,7 @@ enum { COMMON, PRIVATE, EXTERN };
 static void reserve(Assembler *as, const Directive *directive) {
     Symbol *symbol = first_name(as);
     const int64_t size = directive_number(as, 1, "the size in bytes", 0, MAX_SECTION_SIZE, 0);
-    const int64_t alignment =
-        directive_number(as, 2, "the alignment", 1, 1 << 28, natural_alignment(size));
-    if (!is_power_of_two((uint64_t)alignment)) {
-        statement_error(as, as->statement.operands[2].value.loc,
-                        "the alignment must be a power of two");
-        return;
-    }
+    const uint32_t alignment = directive_alignment(as, 2, natural_alignment(size));
     // A compiler's .extern only says how big the symbol is.
     if (directive->size == EXTERN &&
         (size == 0 || as->compiled || symbol->kind == SYMBOL_ADDRESS)) {
@@ -60,7 +57,7 @@ static void reserve(Assembler *as, const Directive *directive) {
     }
     symbol->defined_at = as->statement.loc;
     if (directive->size == PRIVATE || symbol->declared_local) {
-        section_reserve_private(as, symbol, (uint32_t)size, (uint32_t)alignment);
+        section_reserve_private(as, symbol, (uint32_t)size, alignment);
         return;
     }
     symbol->kind = SYMBOL_COMMON;
@@ -74,6 +71,10 @@ static void reserve(Assembler *as, const Directive *directive) {
 static void assign(Assembler *as, const Directive *directive) {
     Symbol *symbol = first_name(as);
     Value value = as->statement.operands[1].value;
+    if (as->statement.operands[1].kind == OPERAND_REGISTER) {
+        symbol_define_text(as, symbol, text_of(value.name->name), as->statement.loc);
+        return;
+    }
     if (value.minus || value.reloc || value.kind != VALUE_INTEGER) {
         value = (Value){.number = directive_number(as, 1, "the value", INT64_MIN, INT64_MAX, 0)};
     }
@@ -91,11 +92,14 @@ static void refer_weakly(Assembler *as, const Directive *directive) {
 static void set_type(Assembler *as, const Directive *directive) {
     (void)directive;
     const Operand *tag = &as->statement.operands[1];
-    if (text_is(directive_tag(tag), "function")) {
+    const Text type = tag->kind == OPERAND_STRING ? tag->text
+                      : tag->value.name           ? text_of(tag->value.name->name)
+                                                  : directive_tag(tag);
+    if (text_is_listed(type, "function STT_FUNC")) {
         first_name(as)->type = STT_FUNC;
-    } else if (text_is_listed(directive_tag(tag), "object tls_object")) {
+    } else if (text_is_listed(type, "object tls_object STT_OBJECT")) {
         first_name(as)->type = STT_OBJECT;
-    } else if (!text_is(directive_tag(tag), "notype")) {
+    } else if (!text_is(type, "notype")) {
         statement_error(as, tag->value.loc,
                         "this symbol type is not supported; the choices are @function and @object");
     }
@@ -142,8 +146,9 @@ static const Directive rows[] = {
      .size = COMMON},
     {".lcomm", "name, size[, alignment]", "Private zeroed storage.", "nv|v", reserve,
      .size = PRIVATE},
-    {".equ", "name, value", "Name a value. `name = value` and `.set name, value` do the same.",
-     "nv", .run = assign},
+    {".equ", "name, value",
+     "Name a value or a register. `name = value` and `.set name, value` do the same.", "no",
+     .run = assign},
     {".equiv", "name, value", "The same, but it is an error if the name is defined.", "nv", assign,
      .size = 1},
     {".weakref", "name, target", "Name a symbol that need not exist.", "nn", .run = refer_weakly},

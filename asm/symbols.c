@@ -33,7 +33,7 @@ bool symbol_may_define(Assembler *as, const Symbol *symbol, Loc loc) {
     if (symbol->kind == SYMBOL_REGISTER || symbol == as->dot) {
         error_at(as, loc, "'%s' is %s, and cannot be defined", symbol->name,
                  symbol == as->dot ? "the current address (see .org)" : "a register");
-    } else if (symbol->meaning && symbol->meaning->eqv.start) {
+    } else if (is_eqv(symbol)) {
         error_at(as, loc, "'%s' is already defined by .eqv", symbol->name);
     } else if (symbol->kind != SYMBOL_UNDEFINED &&
                !(symbol->kind == SYMBOL_COMMON && symbol->near_gp)) {
@@ -63,19 +63,31 @@ void symbol_assign(Assembler *as, Symbol *symbol, const Value *value, Loc loc) {
     if (!symbol->assigned && !symbol_may_define(as, symbol, loc)) {
         return;
     }
+    if (symbol->assigned && !symbol->reassigned) {
+        vec_add(as->arena, &as->first_values, (FirstValue){symbol, *symbol});
+        symbol->reassigned = true;
+    }
     Symbol *target = value->symbol;
     symbol->assigned = true;
     symbol->defined_at = loc;
     if (target && target->kind == SYMBOL_ADDRESS) {
         symbol->kind = SYMBOL_ADDRESS;
         symbol->section = target->section;
-        symbol->value = (int64_t)((uint64_t)value->number + (uint64_t)target->value);
-        symbol->type = symbol->type || value->number || target->type == STT_SECTION ? symbol->type
-                                                                                    : target->type;
+        symbol->value = wrapping_add(value->number, target->value);
+        if (!symbol->type && value->number == 0 && target->type != STT_SECTION) {
+            symbol->type = target->type;
+        }
     } else {
         symbol->kind = target ? SYMBOL_ALIAS : SYMBOL_CONSTANT;
         symbol->alias = target;
         symbol->value = value->number;
+    }
+}
+
+void symbol_define_text(Assembler *as, Symbol *symbol, Text text, Loc loc) {
+    if (symbol->kind == SYMBOL_UNDEFINED || symbol_may_define(as, symbol, loc)) {
+        symbol_meaning(as, symbol)->eqv = text;
+        symbol->defined_at = loc;
     }
 }
 
@@ -130,24 +142,47 @@ const Symbol *symbol_in_hindsight(Assembler *as, Symbol *symbol, bool in_distanc
     return previous_definition(as, symbol);
 }
 
+static void copy_definition(Symbol *symbol, const Symbol *from) {
+    symbol->kind = from->kind;
+    symbol->section = from->section;
+    symbol->value = from->value;
+}
+
+void symbols_restore_first_values(Assembler *as) {
+    vec_each (first, &as->first_values) {
+        if (!first->symbol->global) {
+            copy_definition(first->symbol, &first->was);
+        }
+    }
+}
+
+static bool has_defined_target(const Symbol *symbol) {
+    return symbol->kind == SYMBOL_ALIAS && symbol->alias->kind != SYMBOL_UNDEFINED &&
+           symbol->alias->kind != SYMBOL_COMMON;
+}
+
+// A chain of aliases is followed to its end and resolved on the way back, so each link is seen
+// once.
 void symbols_resolve_aliases(Assembler *as) {
+    VEC(Symbol *) chain = {0};
     vec_each (entry, &as->symbols) {
-        Symbol *symbol = *entry;
-        for (uint32_t hops = 0;
-             symbol->kind == SYMBOL_ALIAS && symbol->alias->kind != SYMBOL_UNDEFINED &&
-             symbol->alias->kind != SYMBOL_COMMON;
-             hops++) {
-            const Symbol *target = symbol->alias;
-            if (target == symbol || hops > MAX_INPUT_DEPTH) {
-                error_at(as, symbol->defined_at, "'%s' is defined in terms of itself",
-                         symbol->name);
-                symbol->kind = SYMBOL_CONSTANT;
+        for (Symbol *link = *entry; has_defined_target(link); link = link->alias) {
+            if (link->in_chain) {
+                error_at(as, link->defined_at, "'%s' is defined in terms of itself", link->name);
+                link->kind = SYMBOL_CONSTANT;
                 break;
             }
-            symbol->kind = target->kind;
-            symbol->type = symbol->type ? symbol->type : target->type;
-            symbol->section = target->section;
-            symbol->value = (int64_t)((uint64_t)symbol->value + (uint64_t)target->value);
+            link->in_chain = true;
+            vec_add(as->arena, &chain, link);
+        }
+        while (chain.count) {
+            Symbol *link = chain.items[--chain.count];
+            if (link->kind == SYMBOL_ALIAS) {
+                const int64_t offset = link->value;
+                link->type = link->type ? link->type : link->alias->type;
+                copy_definition(link, link->alias);
+                link->value = wrapping_add(link->value, offset);
+            }
         }
     }
 }

@@ -34,6 +34,9 @@ Meaning *symbol_meaning(Assembler *as, Symbol *symbol);
 void symbol_define_label(Assembler *as, Symbol *symbol, Loc loc);
 void symbol_assign(Assembler *as, Symbol *symbol, const Value *value, Loc loc);
 
+// From here on the name is replaced by the text, as after .eqv.
+void symbol_define_text(Assembler *as, Symbol *symbol, Text text, Loc loc);
+
 // Reports it, and returns false, if the symbol already has a definition.
 bool symbol_may_define(Assembler *as, const Symbol *symbol, Loc loc);
 
@@ -47,6 +50,9 @@ void symbol_value(Assembler *as, Symbol *symbol, Loc loc, Value *value);
 // The same symbol at the end of the previous pass, if it was defined there. Either way, the pass
 // will be repeated until the answer is right.
 const Symbol *symbol_in_hindsight(Assembler *as, Symbol *symbol, bool in_distance);
+
+// Uses that came before any definition are all that is left to settle. They mean the first one.
+void symbols_restore_first_values(Assembler *as);
 
 // Gives each alias its target's definition, where there is one by now.
 void symbols_resolve_aliases(Assembler *as);

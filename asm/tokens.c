@@ -14,7 +14,7 @@
 #include <ctype.h>
 
 static inline bool expand_eqv(Assembler *as, const Symbol *word, Loc loc) {
-    if (LIKELY(!word->meaning || !word->meaning->eqv.start)) {
+    if (LIKELY(!is_eqv(word))) {
         return false;
     }
     for (const Input *open = as->input; open->kind == INPUT_EQV; open--) {
@@ -38,7 +38,7 @@ static Symbol *lower_case(Assembler *as, Symbol *word) {
         lower[i] = (char)tolower((unsigned char)word->name[i]);
     }
     Symbol *found = length <= sizeof lower ? map_get(&as->names, lower, length) : NULL;
-    return found && found->meaning && !found->meaning->eqv.start ? found : word;
+    return found && is_head(found) ? found : word;
 }
 
 // A line such as "first, second" after ".word zeroth," holds more of the same list.
@@ -155,6 +155,20 @@ bool token_word(Assembler *as, Symbol *word, Loc loc, Value *value) {
     return true;
 }
 
+bool token_is_quoted_name(const Assembler *as, Text quoted) {
+    if (!as->compiled || !as->statement.head ||
+        text_is_listed(text_of(as->statement.head->name),
+                       ".asci* .string .file .inc* .section .pushsection")) {
+        return false;
+    }
+    for (uint32_t i = 0; i < quoted.length; i++) {
+        if (!isascii(quoted.start[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool follows_value(const Assembler *as) {
     return as->last_token == VALUE || as->last_token == ')';
 }
@@ -188,5 +202,8 @@ int token_sign(const Assembler *as, uint32_t offset) {
     }
     const bool space_before = offset == 0 || is_space(input->text[offset - 1]);
     const bool space_after = offset + 1 == input->size || is_space(input->text[offset + 1]);
-    return !space_before || space_after ? sign : sign == '-' ? LEADING_MINUS : LEADING_PLUS;
+    if (!space_before || space_after) {
+        return sign;
+    }
+    return sign == '-' ? LEADING_MINUS : LEADING_PLUS;
 }

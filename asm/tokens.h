@@ -36,3 +36,6 @@ int token_percent(Assembler *as, Text text, Loc loc, union ASM_STYPE *value);
 
 // The '+' or '-' at `offset`.
 int token_sign(const Assembler *as, uint32_t offset);
+
+// clang puts quotes around a name that has letters beyond ASCII.
+bool token_is_quoted_name(const Assembler *as, Text quoted);

@@ -41,6 +41,14 @@ for name, source, expected in [
     ("leb128", ".uleb128 624485\n.sleb128 -123456", bytes.fromhex("e58e26c0bb78")),
     ("leb128_spans_itself", "a: .uleb128 b - a\n.space 127, 1\nb:", b"\x81\1" + b"\1" * 127),
     ("fill_and_org", ".fill 2, 2, 0x102\n.org 6, 9", bytes([2, 1, 2, 1, 9, 9])),
+    ("comparisons_bind_loosely", ".byte 1 < 2 + 3, 4 == 2 + 2", bytes([255, 255])),
+    ("use_before_setting_twice", ".byte n, n * 2\nn = 1\n.byte n\nn = 5\n.byte n", bytes([1, 2, 1, 5])),
+    ("long_chain_of_names", ".word a0\n" + "".join(f"a{n} = a{n + 1} + 1\n" for n in range(900)) + "a900 = 0", struct.pack("<I", 900)),
+    ("inverted_masks", ".word ~0x80000000, ~0xffff0000\n.dword ~0x80000000", struct.pack("<IIq", 0x7fffffff, 0xffff, ~0x80000000)),
+    ("wide_constant_ahead", ".dword K + 0x80000000, K + (1 << 40)\nK = 1", struct.pack("<2Q", 0x80000001, 2**40 + 1)),
+    ("most_padding", ".byte 1\n.p2align 2,,3\n.byte 2\n.balign 8, 9, 2\n.balign 0\n.byte 3", bytes([1, 0, 0, 0, 2, 3])),
+    ("quoted_characters", '.irpc c, "56"\n.byte \\c\n.endr', bytes([5, 6])),
+    ("names_that_clang_quotes", '.section .mdebug.abi32\n.data\n"é": .word "é"\n.ascii "é"', b"\0\0\1\x10\xc3\xa9"),
     ("conditionals", ".if 0\n.if 1\n.byte 9\n.endif\n.elseif 2\n.byte 1\n.else\n.byte 8\n.endif\n"
                      ".ifdef x\n.byte 7\n.endif\n.ifc a,a\n.byte 2\n.endif", bytes([1, 2])),
     ("repetition", "n = 0\n.rept 2; .rept 2; .byte n; n = n + 1; .endr; .endr\n.irp v, 7, 8\n.byte \\v\n.endr\n"
@@ -83,6 +91,15 @@ class Slots(MasTest):
         self.assertEqual(self.words("mul $2, $4, $5\nl.d $f2, 8($4)", "-march=mips1"),
                          [0x00850018, 0x1012, 0xc4820008, 0xc483000c])
 
+    def test_mips1_waits_before_handing_over_the_slots(self):
+        self.assertEqual(self.words("lw $2, 0($4)\n.set noreorder\njr $2\nsyscall", "-march=mips1"), [0x8c820000, NOP, 0x00400008, 12])
+
+    def test_mips1_truncates_and_restores_the_rounding_mode(self):
+        source = ("main: li.s $f0, 2.75\ntrunc.w.s $f2, $f0, $t0\nmfc1 $a0, $f2\ncfc1 $t1, $31\nandi $t1, 3\nadd $a0, $t1\n"
+                  "li $v0, 4001\nsyscall")
+        self.mld("-e", "main", self.assemble("a", source, "-march=mips1"))
+        self.mrun("a.out", status=2)
+
     def test_far_branches_are_rewritten(self):
         source = ("main: li $s0, 2\nagain: bltz $s0, out\nbgezal $s0, far\naddi $s0, $s0, -1\nb bounce\n"
                   ".space 140000\nfar: move $a0, $s0\nli $v0, 1\nsyscall\njr $ra\n"
@@ -95,12 +112,13 @@ class Slots(MasTest):
         self.run_source(source, status=7)
 
     def test_code_that_may_count_on_no_nops_needs_a_choice(self):
-        for source in ("la $t0, t\njr $t0\nt: j a\nu: b a\na: nop", "subu $ra, 4", "addi $t0, $ra, 8", "la $ra, 4($ra)"):
+        for source in ("la $t0, t\njr $t0\nt: j a\nu: b a\na: nop", "subu $ra, 4", "addi $t0, $ra, 8", "la $ra, 4($ra)",
+                       "add $ra, $t0, $ra", "la $t0, t\nt: j t\nnop\nj t", "lui $t0, %hi(t)\naddiu $t0, %lo(t)\nt: j t\nj t"):
             self.write("a.s", source)
             self.assertSays(self.mas("a.s", status=1), "--delay-slots=none", "--delay-slots=nop")
             self.mas("--delay-slots=nop", "a.s")
             self.mas("--delay-slots=none", "a.s")
-        self.assemble("a", "addiu $sp, $sp, -4\nsw $ra, 0($sp)\nadd $t0, $ra, $zero\nla $t0, t\nt: j t\nnop\nj t")
+        self.assemble("a", "addiu $sp, $sp, -4\nsw $ra, 0($sp)\nadd $t0, $ra, $zero\nla $t0, t\nt: j t\nnop\nu: j t")
 
     def test_none_refuses_a_written_slot(self):
         self.write("a.s", ".set noreorder\njr $ra\nli $v0, 1\n")
@@ -108,6 +126,13 @@ class Slots(MasTest):
 
 
 class Options(MasTest):
+    def test_a_register_may_be_given_a_name(self):
+        self.assertEqual(self.words("n = $t0\n.equ p, $sp\nlw n, 4(p)"), [0x8fa80004])
+
+    def test_preprocessed_constants_may_have_suffixes(self):
+        self.assertEqual(self.words('# 1 "a.S"\nli $2, 0x10UL'), [0x24020010])
+        self.mas(self.write("b.s", "li $2, 10l"), status=1)
+
     def test_standard_input_and_default_output(self):
         self.mas("-o", "in.o", stdin="main: li $a0, 3\nli $v0, 17\nsyscall")
         self.mrun("in.o", status=3)
