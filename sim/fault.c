@@ -78,7 +78,7 @@ void fault_explain_address(Machine *machine, uint32_t address, uint32_t access) 
         machine_stop_help(machine, address == 0 ? "that is a null pointer"
                                                 : "that is a null pointer plus an offset, or a "
                                                   "small number used as an address");
-    } else if (address - STACK_TOP < NEAR) {
+    } else if (access != PAGE_EXECUTE && address - STACK_TOP < NEAR) {
         machine_stop_help(machine, "that is above the stack: was more popped than pushed?");
     } else {
         machine_stop_help(machine, "the program has no memory there");

@@ -51,17 +51,21 @@ Flow machine_exit(Machine *machine, uint32_t status) {
     return FLOW_YIELD;
 }
 
+Stop stop_for_signal(int number) {
+    if (number == SIGALRM) {
+        return (Stop){STOP_LIMIT, STATUS_LIMIT,
+                      .message = "the time limit was reached (--timeout)"};
+    }
+    return (Stop){STOP_SIGNAL, STATUS_SIGNAL_BASE + number,
+                  .message = number == SIGINT ? "interrupted by Ctrl-C" : strsignal(number)};
+}
+
 bool machine_notice_signal(Machine *machine) {
     const int number = machine->signal;
     if (number && machine->stop.kind == STOP_NONE) {
         machine->signal = 0;
-        if (number == SIGALRM) {
-            machine_stop(machine, STOP_LIMIT, "the time limit was reached (--timeout)");
-        } else {
-            machine_stop(machine, STOP_SIGNAL, "%s",
-                         number == SIGINT ? "interrupted by Ctrl-C" : strsignal(number));
-            machine->stop.status = STATUS_SIGNAL_BASE + number;
-        }
+        machine->stop = stop_for_signal(number);
+        machine->stop.pc = machine->cpu.pc;
     }
     return machine->stop.kind != STOP_NONE;
 }

@@ -145,6 +145,9 @@ Flow machine_stop(Machine *machine, StopKind kind, const char *format, ...) PRIN
 void machine_stop_help(Machine *machine, const char *format, ...) PRINTF_LIKE(2, 3);
 Flow machine_exit(Machine *machine, uint32_t status);
 
+// How a signal from the host ends a run.
+Stop stop_for_signal(int number);
+
 // Stops the machine if a signal has come, and says whether it is stopped.
 bool machine_notice_signal(Machine *machine);
 

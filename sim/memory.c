@@ -39,7 +39,7 @@ static bool reserve_anywhere(Memory *memory) {
 }
 
 void memory_init(Memory *memory, Arena *arena, bool big_endian, bool low) {
-    *memory = (Memory){.arena = arena, .big_endian = big_endian};
+    *memory = (Memory){.arena = arena, .big_endian = big_endian, .most_decoded_bytes = UINT64_MAX};
     Page *pages = mmap(NULL, TABLE_BYTES, PROT_READ | PROT_WRITE, UNBACKED, -1, 0);
     if (pages == MAP_FAILED) {
         arena_exhausted(arena);
@@ -320,6 +320,10 @@ Op *memory_op_slot(Memory *memory, uint32_t address) {
         move_out(memory, number);
     }
     if (!page->ops) {
+        memory->decoded_bytes += OPS_PER_PAGE * sizeof(Op) + PAGE_BYTES;
+        if (memory_has_too_much_code(memory)) {
+            arena_exhausted(memory->arena);
+        }
         page->ops = arena_array(memory->arena, Op, OPS_PER_PAGE + 1);
     }
     return &page->ops[page_offset(address) / 4];

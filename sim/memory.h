@@ -44,6 +44,7 @@ typedef struct {
     uintptr_t base;        // the host address of address 0, if reserved; it may well be 0
     uint32_t code_version; // changes whenever a decoded Op is dropped
     VEC(Range) code;
+    uint64_t decoded_bytes, most_decoded_bytes; // what it takes to keep pages as Ops
     MemoryHook *hook;
     void *hook_context;
     Arena *arena;
@@ -91,7 +92,11 @@ bool memory_peek_word(Memory *memory, uint32_t address, uint32_t *word);
 // Fills the table's entry for an allowed access, if such accesses can safely skip the slow path.
 void memory_remember(Memory *memory, uint32_t address, uint32_t access);
 
-// Where the Op for an executable address is kept.
+static inline bool memory_has_too_much_code(const Memory *memory) {
+    return memory->decoded_bytes > memory->most_decoded_bytes;
+}
+
+// Where the Op for an executable address is kept. Too much code exhausts the arena.
 Op *memory_op_slot(Memory *memory, uint32_t address);
 
 static inline Page *memory_page(const Memory *memory, uint32_t address) {

@@ -95,6 +95,7 @@ ALWAYS_INLINE bool record_step(Control *control) {
     RunHistory *history = &control->history;
     const uint64_t steps = machine->steps;
     const uint64_t start = history->now;
+    const uint64_t input_read = history->input.next;
     const Frame *top = machine->calls.top;
     const Op *op = op_at(machine, machine->cpu.pc);
     Change *step = history_add_step(history, &machine->cpu, op ? op->d : REG_SINK);
@@ -107,8 +108,13 @@ ALWAYS_INLINE bool record_step(Control *control) {
     }
     if (UNLIKELY(machine->steps == steps)) {
         record_failure(control, start, step);
-    } else if (machine->calls.top != top) {
+        return goes_on;
+    }
+    if (machine->calls.top != top) {
         history_add_frames(history, machine, top);
+    }
+    if (UNLIKELY(history->input.next != input_read)) {
+        *history_add(history) = (Change){.kind = CHANGE_INPUT, .position = input_read};
     }
     return goes_on;
 }
@@ -181,11 +187,13 @@ static Event run_live(Control *control) {
     bool interrupted = false;
     control->known_cp0 = machine->cpu.cp0;
     machine->stop = control->ending;
+    machine->process->console->log = &control->history.input;
     while (machine->stop.kind == STOP_NONE && !interrupted) {
         machine_run(machine, (Engine){run_recording, control},
                     machine->steps + STEPS_BETWEEN_POLLS);
         interrupted = machine->stop.kind == STOP_NONE && is_interrupted(control);
     }
+    machine->process->console->log = NULL; // a script's commands come through the console too
     if (control->ending.kind == STOP_NONE) {
         process_settle(machine);
     }

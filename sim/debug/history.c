@@ -4,7 +4,8 @@ _Static_assert(sizeof(Change) == 16, "the history takes 32 MiB");
 
 void history_create(RunHistory *history, Arena *arena) {
     *history = (RunHistory){.ring = arena_array(arena, Change, HISTORY_SIZE),
-                            .sp_at_call = arena_array(arena, uint32_t, MAX_FRAMES)};
+                            .sp_at_call = arena_array(arena, uint32_t, MAX_FRAMES),
+                            .input = {arena_alloc(arena, INPUT_LOG_SIZE)}};
 }
 
 static uint32_t *sp_slot(const RunHistory *history, const Machine *machine, uint32_t level) {
@@ -98,6 +99,7 @@ static void exchange(RunHistory *history, Change *change, Machine *machine) {
     switch (change->kind) {
     case CHANGE_WORD: swap(change->bytes, (uint8_t *)&machine->cpu + change->place, 4); break;
     case CHANGE_MEMORY: exchange_memory(change, &machine->memory); break;
+    case CHANGE_INPUT: swap(&change->position, &history->input.next, 8); break;
     case CHANGE_PUSH:
         call_stack_push(calls, change->place, change->value);
         *sp_slot(history, machine, 0) = change->target;

@@ -8,7 +8,7 @@
 //     | STEP | STEP MEMORY | STEP FRAME | STEP WORD WORD |
 #pragma once
 
-#include "sim/machine.h"
+#include "sim/os/console.h"
 
 enum { HISTORY_SIZE = 1 << 21 }; // Changes; most instructions need one
 
@@ -17,7 +17,8 @@ typedef enum {
     CHANGE_EXCEPTION, // the same, for one that went to the handler instead
     CHANGE_WORD,      // a word of the Cpu
     CHANGE_MEMORY,
-    CHANGE_PUSH, // a frame to put on the call stack; doing so makes this a CHANGE_POP
+    CHANGE_INPUT, // how far the program has read
+    CHANGE_PUSH,  // a frame to put on the call stack; doing so makes this a CHANGE_POP
     CHANGE_POP,
 } ChangeKind;
 
@@ -31,6 +32,7 @@ typedef struct {
             uint32_t value, target;
         };
         uint8_t bytes[8];
+        uint64_t position;
     };
 } Change;
 
@@ -38,6 +40,7 @@ typedef struct {
     Change *ring;
     uint64_t oldest, now, newest; // these count Changes since the start
     uint32_t *sp_at_call;         // for each frame of the call stack, by its depth
+    InputLog input;
 } RunHistory;
 
 void history_create(RunHistory *history, Arena *arena);

@@ -299,7 +299,7 @@ bool command_set(Debugger *debugger, const char *arguments) {
     }
     if (had_future) {
         say(debugger, "This changes the past, so the recorded future is dropped: from here on, "
-                      "input and output happen afresh.\n");
+                      "the program reads the same input again, and prints afresh.\n");
     }
     if (had_future && had_observers) {
         say(debugger, "--check, --trace and the like are off until the next `run`.\n");

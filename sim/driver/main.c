@@ -3,8 +3,10 @@
 #include "sim/driver/debugging.h"
 #include "sim/driver/display.h"
 #include "sim/driver/report.h"
+#include "sim/driver/signals.h"
 
 static int build_and_run(Session *session) {
+    signals_guard_build(session);
     if (!build_image(session->diag, &session->options, &session->image) ||
         !session_start(session)) {
         return STATUS_ERROR;
@@ -21,6 +23,8 @@ static int build_and_run(Session *session) {
 // Giving the program's memory back makes room to say so, and to write the report.
 static int after_exhaustion(Session *session, Arena *spare) {
     const bool had_started = session->started;
+    const bool had_too_much_code = memory_has_too_much_code(&session->machine.memory);
+    signals_guard_run(session); // the build's last words are about to be freed
     if (had_started) {
         console_close(&session->console, &session->machine);
     }
@@ -31,7 +35,13 @@ static int after_exhaustion(Session *session, Arena *spare) {
     arena_free(session->diag->arena);
     *session->diag = diag_new(spare, session->diag->tool);
     session->options.show = (Strings){0};
-    diag_error(session->diag, "out of memory%s", had_started ? " while running the program" : "");
+    if (had_too_much_code) {
+        diag_error(session->diag, "the program ran more code than there is memory to decode "
+                                  "(--max-memory)");
+    } else {
+        diag_error(session->diag, "out of memory%s",
+                   had_started ? " while running the program" : "");
+    }
     return had_started ? STATUS_LIMIT : STATUS_ERROR;
 }
 
@@ -54,6 +64,7 @@ static int run(Diag *diag, int argc, char **argv) {
     } else {
         status = parsed == CLI_RUN ? build_and_run(&session) : STATUS_ERROR;
     }
+    signals_cancel_timeout(&session);
     return report_write(&session, status) ? status : STATUS_ERROR;
 }
 

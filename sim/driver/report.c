@@ -112,7 +112,7 @@ static json_t *report_json(Session *session, int status) {
     const bool ran = session->started && (machine->stop.message || !said->first_error);
     const char *message = ran ? machine->stop.message : said->first_error;
     const uint32_t pc = machine->stop.kind == STOP_NONE ? machine->cpu.pc : machine->stop.pc;
-    const StopKind cut_short = status == STATUS_LIMIT ? STOP_LIMIT : STOP_ERROR;
+    const StopKind cut_short = status == STATUS_ERROR ? STOP_ERROR : STOP_LIMIT;
     json_t *report = json_object();
     json_object_set_new(report, "stop",
                         json_string(stop_name(ran ? machine->stop.kind : cut_short)));
@@ -127,19 +127,31 @@ static json_t *report_json(Session *session, int status) {
     return report;
 }
 
+// Takes the report over. The text is empty if the host has no memory for it.
+static Buffer report_as_text(Arena *arena, json_t *report) {
+    char *json = json_dumps(report, JSON_INDENT(2));
+    Buffer text = {0};
+    json_decref(report);
+    if (json) {
+        buffer_printf(arena, &text, "%s\n", json);
+    }
+    free(json);
+    return text;
+}
+
+Buffer report_of_unfinished_build(Session *session, int status, const char *message) {
+    json_t *report = report_json(session, status);
+    json_object_set_new(report, "message", report_text(message));
+    return report_as_text(session->diag->arena, report);
+}
+
 bool report_write(Session *session, int status) {
     if (!session->options.report) {
         return print_shown(session);
     }
     json_t *report = report_json(session, status);
     json_object_update(report, session->report);
-    char *json = json_dumps(report, JSON_INDENT(2));
-    json_decref(report);
-    if (!json) {
-        return diag_error(session->diag, "there is no memory left to write the report");
-    }
-    Buffer text = {0};
-    buffer_printf(session->diag->arena, &text, "%s\n", json);
-    free(json);
-    return file_save(session->diag, session->options.report, buffer_bytes(&text));
+    const Buffer text = report_as_text(session->diag->arena, report);
+    return text.count ? file_save(session->diag, session->options.report, buffer_bytes(&text))
+                      : diag_error(session->diag, "there is no memory left to write the report");
 }

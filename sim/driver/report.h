@@ -9,6 +9,9 @@ bool report_check_labels(Session *session);
 // Writes the report, if one is wanted. Without one, --show prints on standard error.
 bool report_write(Session *session, int status);
 
+// What the report would be if a signal ended mrun now, before the program has started.
+Buffer report_of_unfinished_build(Session *session, int status, const char *message);
+
 // A JSON string of any bytes: those that are not UTF-8 become '?'.
 json_t *report_text(const char *text);
 

@@ -9,6 +9,7 @@
 #include "sim/syscall_table.h"
 
 enum { PRINT_STRING = 4, SBRK = 9, PRINT_CHAR = 11, OPEN = 13, WRITE_FILE = 15 };
+enum { FIRST_DIALOG = 50, LAST_DIALOG = 59 };
 enum { LINUX_EXIT = 4001, LINUX_WRITE = 4004, LINUX_EXIT_GROUP = 4246 };
 
 bool check_is_compiled(Checker *checker, uint32_t pc) {
@@ -273,7 +274,8 @@ static void before_system_call(Checker *checker, const Step *step) {
         }
     }
     uint32_t length = 0;
-    if ((number == PRINT_STRING || number == OPEN) &&
+    const bool is_dialog = number >= FIRST_DIALOG && number <= LAST_DIALOG;
+    if ((number == PRINT_STRING || number == OPEN || is_dialog) &&
         memory_string_length(&machine->memory, regs[REG_A0], INT32_MAX, &length)) {
         require_bytes(checker, regs[REG_A0], length + 1);
     } else if (number == WRITE_FILE || number == LINUX_WRITE) {
@@ -288,8 +290,10 @@ static void after_system_call(Checker *checker, const Step *step) {
         set(checker, step, step->uses.writes[i]);
         checker->written_step[step->uses.writes[i]]--; // the step has been counted by now
     }
-    if (checker->heap_end) {
-        shadow_grow_heap(&checker->memory, checker->heap_end, machine->process->heap_end);
+    enum { HEAP_MARGIN = 64 }; // so that reading just past the newest block is caught too
+    if (checker->heap_end && machine->process->heap_end > checker->heap_end) {
+        shadow_grow_heap(&checker->memory, checker->heap_end,
+                         machine->process->heap_end + HEAP_MARGIN);
     }
     // Entering or leaving a signal handler replaces the registers.
     if (machine->cpu.pc != step->pc + 4 && !step->in_slot) {

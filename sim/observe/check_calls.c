@@ -50,6 +50,18 @@ static uint32_t changed_register(const Call *call, const uint32_t *regs) {
     return reg;
 }
 
+// One that was never set at the call and is set now was not restored, even if its value is the
+// same.
+static uint32_t register_set_afresh(Checker *checker, const Call *call) {
+    for (uint32_t reg = REG_S0; reg <= REG_S7; reg++) {
+        if (!checker->regs[reg].unset && !kept_value(&call->written_at, reg) &&
+            checker->written_at[reg]) {
+            return check_is_compiled(checker, checker->written_at[reg]) ? REG_ZERO : reg;
+        }
+    }
+    return REG_ZERO;
+}
+
 static bool holds_result(uint32_t reg) {
     return reg == REG_V0 || reg == REG_V1 || (reg >= REG_F0 && reg < REG_F0 + 4);
 }
@@ -75,7 +87,8 @@ static void unset_caller_saved(Checker *checker, const Call *call) {
 
 static void finish_call(Checker *checker, const Call *call) {
     const Cpu *cpu = &checker->machine->cpu;
-    const uint32_t changed = changed_register(call, cpu->regs);
+    uint32_t changed = changed_register(call, cpu->regs);
+    changed = changed ? changed : register_set_afresh(checker, call);
     if (UNLIKELY(changed) && !is_from_start_up(checker, call)) {
         report_not_restored(checker, call, changed);
         return;

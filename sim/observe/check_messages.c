@@ -1,5 +1,6 @@
 // What --check says: the symptom, then its cause, then the cure.
 #include "sim/observe/checker.h"
+#include "sim/os/process.h"
 #include "sim/syscall_table.h"
 
 static const char *where(const Checker *checker, uint32_t pc) {
@@ -88,8 +89,11 @@ static void explain_cause(const Checker *checker, Shadow shadow, uint32_t reg, F
     } else if (shadow.cause == UNSET_BY_CALL) {
         explain_stale_register(checker, shadow, reg);
     } else if (shadow.cause == UNSET_HEAP) {
-        machine_stop_help(machine, "store a value there first: new memory need not hold zeros");
-    } else if (shadow.cause == UNSET_RELEASED) {
+        machine_stop_help(machine,
+                          fetch.pc && fetch.address >= machine->process->heap_end
+                              ? "that is past the end of what sbrk gave"
+                              : "store a value there first: new memory need not hold zeros");
+    } else if (shadow.cause == UNSET_RELEASED && debuginfo_row(machine->debug, shadow.pc)) {
         machine_stop_help(machine,
                           "nothing was stored there after the call to %s at %s returned, which "
                           "gave up everything below $sp",
@@ -149,8 +153,13 @@ void report_not_restored(Checker *checker, const Call *call, uint32_t reg) {
         explain_sp(checker, call);
         return;
     }
-    machine_stop_help(machine, "it was %d (0x%08x) at the call at %s, and is now %d (0x%08x)",
-                      (int32_t)then, then, where(checker, call->pc), (int32_t)now, now);
+    if (then == now) {
+        machine_stop_help(machine, "only by luck does it hold %d, as it did at the call at %s",
+                          (int32_t)now, where(checker, call->pc));
+    } else {
+        machine_stop_help(machine, "it was %d (0x%08x) at the call at %s, and is now %d (0x%08x)",
+                          (int32_t)then, then, where(checker, call->pc), (int32_t)now, now);
+    }
     machine_stop_help(machine, "%s is callee-saved: store it on the stack on entry, and load it %s",
                       name,
                       was_loaded(checker, reg) ? "back from the same place" : "before returning");

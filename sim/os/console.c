@@ -106,7 +106,25 @@ static bool fill(Console *console, Machine *machine) {
     return true;
 }
 
+static bool is_rereading(const Console *console) {
+    return UNLIKELY(console->log) && console->log->next < console->log->end;
+}
+
+static void take_input(Console *console, uint32_t size) {
+    InputLog *log = console->log;
+    for (uint32_t i = 0; log && i < size; i++) {
+        log->ring[log->end % INPUT_LOG_SIZE] = console->input[console->input_next + i];
+        log->next = ++log->end;
+    }
+    console->input_next += size;
+}
+
 int32_t console_peek(Console *console, Machine *machine) {
+    if (is_rereading(console)) {
+        InputLog *log = console->log;
+        log->next = log->end - min_u64(log->end - log->next, INPUT_LOG_SIZE);
+        return log->ring[log->next % INPUT_LOG_SIZE];
+    }
     if (UNLIKELY(console->input_next == console->input_end)) {
         console_want_keys(console, false);
         if (machine->outside.before_waiting) {
@@ -121,21 +139,35 @@ int32_t console_peek(Console *console, Machine *machine) {
 
 int32_t console_get(Console *console, Machine *machine) {
     const int32_t byte = console_peek(console, machine);
-    console->input_next += byte >= 0;
+    if (is_rereading(console)) {
+        console->log->next++;
+    } else if (byte >= 0) {
+        take_input(console, 1);
+    }
     return byte;
 }
 
 int32_t console_read(Console *console, Machine *machine, uint8_t *bytes, uint32_t size) {
+    uint32_t reread = 0;
+    while (reread < size && is_rereading(console)) {
+        bytes[reread++] = (uint8_t)console_get(console, machine);
+    }
+    if (reread) {
+        return (int32_t)reread;
+    }
     if (size && console_peek(console, machine) == CONSOLE_STOPPED) {
         return CONSOLE_STOPPED;
     }
     size = (uint32_t)min_u64(size, console->input_end - console->input_next);
     memcpy(bytes, console->input + console->input_next, size);
-    console->input_next += size;
+    take_input(console, size);
     return (int32_t)size;
 }
 
 bool console_has_key(Console *console, Machine *machine) {
+    if (is_rereading(console)) {
+        return true;
+    }
     if (console->input_next == console->input_end && !console->input_ended) {
         console_want_keys(console, true);
         console_flush(console, machine);

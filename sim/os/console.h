@@ -15,10 +15,18 @@ enum { CONSOLE_END = -1, CONSOLE_STOPPED = -2 };
 // Like write(2), for descriptor 1 or 2.
 typedef ssize_t ConsoleSink(void *context, int descriptor, const void *bytes, size_t size);
 
+// The latest input that the program has read. A debugger moves `next` back to have it read again.
+enum { INPUT_LOG_SIZE = 1 << 19 };
+typedef struct {
+    uint8_t *ring;
+    uint64_t next, end; // these count bytes since the start
+} InputLog;
+
 // A zeroed Console uses the host's standard input and output.
 typedef struct {
     ConsoleSink *sink; // if not null, output goes here instead
     void *sink_context;
+    InputLog *log;        // may be null
     int input_descriptor; // -1 for no input at all
     uint32_t input_next, input_end, output_size;
     bool input_ended;

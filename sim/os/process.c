@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define SPIM_HEAP_BASE UINT32_C(0x10020000)
-enum { READ_WRITE_PAGES = PAGE_READ | PAGE_WRITE, MAX_NOTES = 20 };
+enum { READ_WRITE_PAGES = PAGE_READ | PAGE_WRITE, MAX_NOTES = 20, LEAST_ROOM_TO_DECODE = 32 << 20 };
 
 static Flow system_call(Machine *machine) {
     const uint32_t number = machine->cpu.regs[REG_V0];
@@ -142,6 +142,7 @@ bool process_start(Process *process, Machine *machine, Image *image, const Proce
     machine->delay_slots = !(image->program->marks & MARK_NO_DELAY_SLOTS);
     machine->handler = image->handler;
     machine->text_end = image->text_end;
+    machine->memory.most_decoded_bytes = max_u64(options->max_memory, LEAST_ROOM_TO_DECODE);
     machine->max_steps = options->max_steps;
     machine->stack_bottom = (process->stack.sp - (uint32_t)options->stack_size) & ~(PAGE_BYTES - 1);
     machine->outside =

@@ -8,6 +8,12 @@ SBRK = "li $a0, 8; li $v0, 9; syscall"
 
 # Each is the lines of a program, and what the message must say. The line marked "#!" is to blame.
 BUGS = {
+    "clobbered_to_the_same_value": (
+        ["main: jal f", EXIT, "f: li $s0, 3", "loop: addi $s0, $s0, -1; bnez $s0, loop", "jr $ra #!"],
+        "$s0 was changed at main.s:4", "luck"),
+    "past_the_heap": ([f"main: {SBRK}; sw $zero, ($v0); sw $zero, 4($v0)", "lw $t0, 8($v0)", "beqz $t0, main #!"],
+                      "past the end"),
+    "dialog_text": (["main: addi $a0, $sp, -8; li $a1, 1; li $v0, 55", "syscall #!"], "stack slot"),
     "frame_pointer": (["main: jal f", EXIT, "f: move $fp, $sp", "jr $ra #!"], "$fp was changed at main.s:3"),
     "float_register": (["main: jal f", EXIT, "f: li.s $f20, 1.5", "jr $ra #!"], "$f20 was changed at main.s:3"),
     "cause_is_not_an_inner_restore": (

@@ -98,6 +98,11 @@ class Moving(DebuggerTest):
         self.assertEqual(self.debug("c; 3; break 9; rc; set $a0 = 4; c").out, "624")
         self.assertAnswer(3, "future is dropped")
 
+    def test_input_is_read_again_after_changing_the_past(self):
+        self.assertEqual(self.debug("c; 3; break 7; rc; set $t5 = 1; c").out, "66")
+        source = "main: li $v0, 12\n syscall\n move $a0, $v0\n li $v0, 11\n syscall\n bne $a0, 10, main\n"
+        self.assertEqual(self.debug("c; abc; b 2; rc; rc; rc; set $t5 = 1; delete; c", source=source).out, "abc\nbc\n")
+
     def test_history_is_bounded(self):
         self.debug("c; rc; print $t0; c", source="main: li $t0, 3000000\nloop: addiu $t0, $t0, -1\n bnez $t0, loop\n")
         self.assertAnswer(1, "no further")

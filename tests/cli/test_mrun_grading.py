@@ -41,6 +41,29 @@ class Limits(ToolTest):
                 self.addCleanup(child.kill)
                 self.assertEqual(child.wait(20), LIMIT)
 
+    def test_timeout_while_building(self):
+        with subprocess.Popen([BIN / "mrun", "--timeout=0.2", "--report=r", "-"], cwd=self.folder,
+                              stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
+            self.addCleanup(child.kill)
+            self.assertEqual(child.wait(20), LIMIT)
+        report = self.read_json("r")
+        self.assertEqual((report["stop"], report["status"], report["steps"]), ("limit", LIMIT, 0))
+        self.assertIn("before the program started", report["message"])
+
+    def test_decoded_code_counts_toward_the_limit_on_memory(self):
+        # Writes `jr $ra; nop` on each page of the stack, and calls it.
+        source = """.globl __start
+                    __start: li $s0, 0x03e00008
+                    and $s1, $sp, -4096
+                    loop: addiu $s1, $s1, -4096
+                    sw $s0, ($s1)
+                    jalr $s1
+                    j loop"""
+        for engine in ENGINES:
+            result = self.run_source(source, f"--engine={engine}", "--max-memory=1M", "--report=r", status=LIMIT)
+            self.assertSays(result, "--max-memory")
+            self.assertEqual(self.read_json("r")["stop"], "limit")
+
     def test_memory(self):
         grab = program(call(9, a0=2 << 20) + "sw $v0, 2000000($v0)")
         self.run_source(grab, "--max-memory=3M")

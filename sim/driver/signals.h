@@ -1,0 +1,12 @@
+// Ctrl-C, requests to terminate, and the alarm that enforces --timeout.
+#pragma once
+
+#include "sim/driver/session.h"
+
+// From now on a signal ends mrun at once, with its message and its report.
+void signals_guard_build(Session *session);
+
+// From now on a signal stops the machine. The time limit starts afresh.
+void signals_guard_run(Session *session);
+
+void signals_cancel_timeout(const Session *session);
