@@ -27,7 +27,7 @@ typedef struct {
 void call_stack_init(CallStack *stack, Arena *arena);
 void call_stack_free(CallStack *stack);
 
-// Forgets all but the outermost frames and the newest half, and moves `top`. Safe in a signal
+// Forgets all but the outermost frames and the newest few, and moves `top`. Safe in a signal
 // handler. The stack must be full, or nearly.
 void call_stack_make_room(CallStack *stack);
 

@@ -52,7 +52,7 @@ static void close_call(const Profile *profile, const OpenCall *call) {
     stop_clock(profile, call->arc->callee);
 }
 
-// A program that uses jal as a jump never returns. Like the machine, we keep the outermost calls
+// A program that uses jal as a jump never returns, so we keep only the outermost calls
 // and the newest half.
 static void make_room(Profile *profile) {
     enum { NEWEST = MAX_FRAMES / 2 };

@@ -228,6 +228,133 @@ class Tangles(EngineTest):
         self.assertTrue(outcome["steps"] == steps or outcome["status"] == FAULT)
 
 
+def hot(body, rest="", turns=200000, entry="main"):
+    """A loop that --engine=auto will translate. $s0 counts down, and is 0 on the last turn."""
+    return (f"{HEAD}.globl {entry}\n{entry}: la $s1, buffer\n li $s0, {turns}\nloop: addiu $s0, $s0, -1\n{body}\n"
+            f"bgtz $s0, loop\n nop\n{EXIT}.data\nbuffer: .space 64\n.text\n{rest}\n")
+
+
+LATE_ZERO = "move $t0, $s1\n movz $t0, $0, $s0\n"
+LATE_ODD = "sltiu $t0, $s0, 1\n addu $t0, $t0, $s1\n"
+RETURN = "f: jr $ra\n addiu $t5, $t5, 1"
+MANY_REGISTERS = "".join(f"addu ${n}, ${n}, ${n + 1}\n" for n in (*range(2, 16), *range(18, 25)))
+
+LATE_FAULTS = {
+    "in_a_branch_slot": hot(LATE_ZERO + "bnez $t0, 1f\n lw $t0, 0($t0)\n1:"),
+    "in_a_likely_slot": hot(LATE_ODD + "beql $0, $0, 1f\n lw $t1, 0($t0)\n1: bnel $0, $0, 1b\n lw $t1, 1($0)"),
+    "in_a_call_slot": hot(LATE_ZERO + "jal f\n sw $ra, 0($t0)", RETURN),
+    "in_a_jalr_slot": hot(LATE_ODD + "la $t9, f\n jalr $t9\n lw $t9, 0($t0)", RETURN),
+    "in_the_slot_of_a_call_not_taken": hot(LATE_ZERO + "addiu $t1, $s0, -1\n bgezal $t1, f\n sw $ra, 0($t0)", RETURN),
+    "in_a_return_slot": hot(LATE_ZERO + "jal f\n nop", "f: jr $ra\n lw $ra, 0($t0)"),
+    "in_a_copied_switch": hot("la $t9, 2f\n andi $t1, $s0, 1\n beqz $t1, 1f\n nop\n b 1f\n nop\n nop\n"
+                              f"1: {LATE_ODD} lw $t1, 0($t0)\n jr $t9\n nop\n2:"),
+    "with_many_registers": hot(f"li $k0, 3\n1: {MANY_REGISTERS} addiu $k0, $k0, -1\n bgtz $k0, 1b\n nop\n"
+                               f"{LATE_ZERO} sw $t1, 0($t0)", turns=20000),
+    "with_a_stepped_pointer": hot(LATE_ODD + "li $t1, 4\n1: lw $t2, 0($t0)\n addiu $t1, $t1, -1\n bgtz $t1, 1b\n"
+                                  "addiu $t0, $t0, 4"),
+    "with_a_crooked_stack": hot("sltiu $t0, $s0, 1\n jal f\n subu $sp, $sp, $t0", "f: jr $ra\n sw $ra, 0($sp)"),
+    "with_a_wrecked_return": hot("jal f\n nop", "f: movz $ra, $s1, $s0\n jr $ra\n nop"),
+    "returning_past_the_end": hot("la $t9, f\n la $t8, last\n bnez $s0, 1f\n nop\n jr $t8\n nop\n1: jalr $t9\n nop",
+                                  RETURN + "\n.ktext 0x90000000\nlast: jalr $t9\n nop"),
+    "after_floats": hot("mtc1 $s0, $f31\n cvt.s.w $f31, $f31\n div.s $f3, $f31, $f31\n cvt.d.s $f28, $f31\n tlti $s0, 1"),
+    "under_three_million_calls": hot("jal f\n nop", "f: addiu $sp, $sp, -20\n jal f\n sw $ra, 0($sp)"),
+    "after_jal_as_a_jump": hot("teq $s0, $0\n jal loop\n nop", turns=2500000),
+    "after_long_jumps": hot("jal f\n nop\nback: teq $s0, $0",
+                            "f: move $t8, $ra\n jal g\n nop\ng: andi $t0, $s0, 1\n beqz $t0, 1f\n move $ra, $t8\n"
+                            "jr $ra\n nop\n1: jr $t8\n nop"),
+}
+
+FINISHING = {
+    "bytes_on_the_stack": hot("addiu $sp, $sp, -1\n jal f\n sb $s0, 0($sp)\n lbu $t0, 0($sp)\n addu $t1, $t1, $t0\n"
+                              "addiu $sp, $sp, 1\n sw $t1, 0($sp)", RETURN),
+    "a_handler_in_a_loop": hot("andi $t0, $s0, 1023\n teq $t0, $0\n move $t1, $s1\n movz $t1, $0, $t0\n lw $t2, 0($t1)",
+                               SKIPPING_HANDLER),
+    "a_device_in_a_loop": hot("lui $t0, 0xffff\n lw $t1, 8($t0)\n andi $t2, $s0, 4095\n bnez $t2, 1f\n li $t3, 65\n"
+                              "sw $t3, 12($t0)\n1: addu $t4, $t4, $t1"),
+    "the_count_register": hot("mfc0 $t0, $9\n addu $t1, $t1, $t0"),
+    "a_link_register_as_the_operand": hot("la $t9, f\n .word 0x0320c809 # jalr $t9, $t9\n nop", "f: jr $t9\n addu $t1, $t1, $t9"),
+    "deep_recursion": hot("li $a0, 1500000\n jal f\n nop", turns=2, rest=(
+        "f: addiu $sp, $sp, -4\n beqz $a0, 1f\n sw $ra, 0($sp)\n jal f\n addiu $a0, $a0, -1\n"
+        "1: lw $ra, 0($sp)\n jr $ra\n addiu $sp, $sp, 4")),
+    "flushing_to_zero_halfway": hot(
+        "li $t0, 100000\n bne $s0, $t0, 1f\n lui $t0, 0x100\n ctc1 $t0, $31\n1: lui $t0, 0x1e00\n mtc1 $t0, $f0\n"
+        "mul.s $f2, $f0, $f0\n mfc1 $t0, $f2\n addu $t1, $t1, $t0\n cfc1 $t0, $31\n addu $t2, $t2, $t0"),
+}
+
+
+def wide_tree(leaves):
+    """Branches that fan out to many long blocks, each of which runs into the next."""
+    tree = [f"T{n}: bnez $s0, T{2 * n + 1}\n nop\n j T{2 * n}\n nop" for n in range(1, leaves)]
+    blocks = [f"T{n}: .rept 150\n addiu $t0, $t0, 1\n .endr" for n in range(leaves, 2 * leaves)]
+    return "\n".join([HEAD, "main:", *tree, *blocks, "j main\n nop"])
+
+
+ENDLESS = {
+    "one_branch": "main: b main\n nop",
+    "a_likely_branch": "main: beql $t0, $t1, main\n nop",
+    "a_return": "main: la $ra, 1f\n1: jr $ra\n nop",
+    "a_switch": "main: la $t0, 2f\n1: jr $t0\n nop\n2: b 1b\n nop",
+    "a_call": "main: jal main\n nop",
+    "a_call_not_taken": "main: bltzal $t0, main\n nop\n b main\n nop",
+    "a_loop_with_two_entries": "main: bnez $t0, 2f\n nop\n1: nop\n2: beqz $t0, 1b\n nop",
+    "the_ninth_nested_loop": "main:\n" + "".join(f"L{n}: nop\n" for n in range(9)) + "beqz $t0, L8\n nop\n"
+                             + "".join(f"bnez $t0, L{n}\n nop\n" for n in reversed(range(8))),
+    "a_wide_tree": wide_tree(128),
+}
+
+
+class Suspects(EngineTest):
+    def check_fault(self, source):
+        self.assertGreater(self.agree(source, status=FAULT)["steps"], 300000)
+
+    def check_finish(self, source):
+        self.assertGreater(self.agree(source)["steps"], 300000)
+
+    def check_limits(self, source):
+        for steps in (310001, 1070003):
+            self.assertEqual(self.agree(HEAD + source, "--max-steps", steps, status=LIMIT)["steps"], steps)
+        self.assertSays(self.mrun("--timeout", "0.05", "main.s", status=LIMIT), "--timeout")
+
+    def test_ctrl_c_stops_translated_code(self):
+        self.write("main.s", "main: li $a0, 10\n li $v0, 11\n syscall\nloop: jal loop\n")
+        with subprocess.Popen([BIN / "mrun", "--timeout", "30", self.path("main.s")], stdin=subprocess.DEVNULL,
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as child:
+            child.stdout.read(1)
+            child.send_signal(signal.SIGINT)
+            self.assertIn(b"Ctrl-C", child.stderr.read())
+
+    def test_code_that_changes_itself(self):
+        make_writable = "li $v0, 4125\n li $a0, -4096\n and $a0, $a0, $s1\n li $a1, 4096\n li $a2, 7\n syscall\n"
+        for period in (1 << 14, 1 << 6):  # a few flushes, and more than the translator puts up with
+            body = (f"andi $t0, $s0, {period - 1}\n bnez $t0, 1f\n nop\n{make_writable}"
+                    "srl $t0, $s0, 6\n lui $t1, 0x2652 # addiu $s2, $s2, N\n or $t0, $t0, $t1\n sw $t0, 0($s1)\n"
+                    "li $t0, 0x03e00008 # jr $ra\n sw $t0, 4($s1)\n1: jalr $s1\n nop")
+            outcome = self.agree(hot(body, turns=(1 << 17) + 1, entry="__start"))
+            total = sum((turn + period - 1) // period * period >> 6 for turn in range((1 << 17) + 1))
+            self.assertEqual(outcome["registers"]["s2"], total)
+
+    def test_a_program_at_address_zero(self):
+        for order in ("-EL", "-EB"):
+            source = hot("jal f\n sw $s0, 0($s1)\n lh $t1, 2($s1)\n addu $t2, $t2, $t1\n lui $t0, 0x6000\n"
+                         "movn $t0, $s1, $s0\n lw $t1, 0($t0)", RETURN, entry="__start")
+            self.mld("-Ttext=0", "-Tdata=0x2000", "-o", "low", self.assemble("low", source, order))
+            self.assertGreater(self.agree_on("low", status=FAULT)["steps"], 300000)
+
+    def check_without_address_space(self):
+        self.write("main.s", LATE_FAULTS["in_a_call_slot"])
+        limits = {resource.RLIMIT_AS: 512 << 20}
+        self.assertEqual(self.outcome("auto", "main.s", status=FAULT, limits=limits),
+                         self.outcome("interp", "main.s", status=FAULT))
+        self.assertSays(self.mrun("--engine=jit", "main.s", status=NOT_STARTED, limits=limits), "--engine=")
+
+
+if not SANITIZED:
+    add_test(Suspects, "the_host_refuses_address_space", Suspects.check_without_address_space)
+for prefix, sources, check in (("fault", LATE_FAULTS, Suspects.check_fault), ("with", FINISHING, Suspects.check_finish),
+                               ("limits_stop", ENDLESS, Suspects.check_limits)):
+    for name, text in sources.items():
+        add_test(Suspects, f"{prefix}_{name}", check, text)
 for entry_point, byte_order in itertools.product(("main", "__start"), ("-EL", "-EB")):
     add_test(Templates, f"{entry_point.strip('_')}_{byte_order[1:]}", Templates.check, entry_point, byte_order)
 for tangle_seed in range(24):
