@@ -108,7 +108,7 @@ typedef struct {
     uint32_t (*device_load)(Machine *machine, uint32_t address); // of a whole word
     void (*device_store)(Machine *machine, uint32_t address, uint32_t value);
     uint32_t (*device_interrupt)(Machine *machine); // Cause bits, if one is due at this tick
-    void (*between_slices)(Machine *machine);       // shows output that has waited long enough
+    void (*between_slices)(Machine *machine);       // shows waiting output, and rings an alarm
     void (*before_waiting)(Machine *machine);       // for input or for time; may be null
 } Outside;
 

@@ -15,6 +15,14 @@ static void record_system_access(void *context, uint32_t address, uint32_t size,
     }
 }
 
+// An alarm may change the registers. That joins the last instruction's record.
+static void record_between_slices(Machine *machine) {
+    Control *control = machine->memory.hook_context;
+    const Cpu old = machine->cpu;
+    control->between_slices(machine);
+    history_add_differences(&control->history, &machine->cpu, 0, &old, sizeof old);
+}
+
 void control_attach(Control *control, Machine *machine, Observers *observers, Arena *arena) {
     control->machine = machine;
     control->observers = observers;
@@ -22,6 +30,8 @@ void control_attach(Control *control, Machine *machine, Observers *observers, Ar
     control->observers_hook = machine->memory.hook;
     machine->memory.hook = record_system_access;
     machine->memory.hook_context = control;
+    control->between_slices = machine->outside.between_slices;
+    machine->outside.between_slices = record_between_slices;
     history_create(&control->history, arena);
 }
 

@@ -103,3 +103,45 @@ void heap_unmap(Machine *machine, uint32_t address, uint32_t size) {
         process->mapping_hint = (uint32_t)min_u64((uint64_t)address + size, ceiling(machine));
     }
 }
+
+// Pages of zeros are left untouched, and so cost the host nothing.
+static void copy_pages(Memory *memory, uint32_t to, Range from) {
+    static const uint8_t zeros[PAGE_BYTES] = {0};
+    uint8_t bytes[PAGE_BYTES];
+    for (uint32_t done = 0; done < from.size; done += PAGE_BYTES) {
+        if (memory_read(memory, from.start + done, bytes, PAGE_BYTES) &&
+            memcmp(bytes, zeros, PAGE_BYTES) != 0) {
+            memory_write(memory, to + done, bytes, PAGE_BYTES);
+        }
+    }
+}
+
+// A mapping that has grown is likely to grow again, so it goes where it has room to double.
+static uint32_t move_mapping(Machine *machine, Range old, uint32_t size) {
+    const uint32_t roomy = find_room_below(machine, ceiling(machine), 2 * size);
+    const uint32_t address = roomy ? roomy : find_room_below(machine, ceiling(machine), size);
+    if (!address || !memory_map(&machine->memory, address, size, PAGE_WRITE)) {
+        return 0;
+    }
+    copy_pages(&machine->memory, address, old);
+    heap_unmap(machine, old.start, old.size);
+    machine->process->mapped_bytes += size;
+    machine->process->mapping_hint = address;
+    return address;
+}
+
+uint32_t heap_remap(Machine *machine, Range old, uint32_t size, bool may_move) {
+    if (size <= old.size) {
+        heap_unmap(machine, old.start + size, old.size - size);
+        return old.start;
+    }
+    const Range extra = {old.start + old.size, size - old.size};
+    if (!heap_may_grow(machine->process, extra.size)) {
+        return 0;
+    }
+    if (old.start + size <= ceiling(machine) &&
+        mapped_bytes_in(&machine->memory, extra.start, extra.size) == 0) {
+        return heap_map(machine, extra.start, extra.size, PAGE_WRITE) ? old.start : 0;
+    }
+    return may_move ? move_mapping(machine, old, size) : 0;
+}

@@ -15,3 +15,6 @@ bool heap_move_end(Machine *machine, uint64_t end);
 // 0.
 uint32_t heap_map(Machine *machine, uint32_t address, uint32_t size, uint32_t permissions);
 void heap_unmap(Machine *machine, uint32_t address, uint32_t size);
+
+// Changes the size of a writable mapping, in whole pages. Returns where it now is, or 0.
+uint32_t heap_remap(Machine *machine, Range old, uint32_t size, bool may_move);

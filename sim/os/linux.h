@@ -36,3 +36,9 @@ void linux_split(const Machine *machine, uint64_t value, uint32_t words[2]);
 
 // Runs the handler of a pending signal, or ends the program, as the current call returns.
 Flow linux_deliver_signals(Machine *machine);
+
+// The same between two instructions, for an alarm that rings while the program computes.
+void linux_interrupt(Machine *machine);
+
+// Sleeps until that time on the monotonic clock. Returns 0, or -EINTR if a signal comes first.
+int32_t linux_wait_until(Machine *machine, uint64_t nanoseconds);

@@ -155,6 +155,14 @@ LINUX_CALL(fsync) {
     return files_find(machine->process, arg[0]) ? 0 : -EBADF;
 }
 
+LINUX_CALL(fdatasync) {
+    return linux_fsync(machine, arg);
+}
+
+LINUX_CALL(fchmod) {
+    return host_result(fchmod(own_host_of(machine, arg[0]), arg[1] & 0777));
+}
+
 // Descriptors
 
 LINUX_CALL(openat) {
@@ -294,6 +302,26 @@ LINUX_CALL(access) {
     return linux_faccessat(machine, (const uint32_t[]){HERE, arg[0], arg[1]});
 }
 
+LINUX_CALL(chmod) {
+    char path[PATH_MAX];
+    const int32_t failure = files_resolve(machine, (GuestPath){CURRENT_FOLDER, arg[0]}, path);
+    return failure ? failure : host_result(chmod(path, arg[1] & 0777));
+}
+
+static int64_t truncate_path(Machine *machine, uint32_t address, off_t size) {
+    char path[PATH_MAX];
+    const int32_t failure = files_resolve(machine, (GuestPath){CURRENT_FOLDER, address}, path);
+    return failure ? failure : host_result(truncate(path, size));
+}
+
+LINUX_CALL(truncate) {
+    return truncate_path(machine, arg[0], (int32_t)arg[1]);
+}
+
+LINUX_CALL(truncate64) {
+    return truncate_path(machine, arg[0], (off_t)linux_join(machine, arg + 2));
+}
+
 // The C library asks for /proc/self/exe as it starts, and manages without.
 LINUX_CALL(readlink) {
     char path[PATH_MAX];
@@ -305,6 +333,19 @@ LINUX_CALL(readlink) {
     return size < 0 || linux_put_bytes(machine, arg[1], target, (size_t)size) == 0 ? size : -EFAULT;
 }
 
+static int64_t change_folder(Process *process, const char *path) {
+    free(process->folder);
+    process->folder = strdup(path);
+    return 0;
+}
+
+LINUX_CALL(fchdir) {
+    const Descriptor *folder = files_find(machine->process, arg[0]);
+    return !folder        ? -EBADF
+           : folder->path ? change_folder(machine->process, folder->path)
+                          : -ENOTDIR;
+}
+
 LINUX_CALL(chdir) {
     char path[PATH_MAX];
     struct stat status;
@@ -312,12 +353,7 @@ LINUX_CALL(chdir) {
     if (failure || stat(path, &status) != 0) {
         return failure ? failure : -errno;
     }
-    if (!S_ISDIR(status.st_mode)) {
-        return -ENOTDIR;
-    }
-    free(machine->process->folder);
-    machine->process->folder = strdup(path);
-    return 0;
+    return S_ISDIR(status.st_mode) ? change_folder(machine->process, path) : -ENOTDIR;
 }
 
 LINUX_CALL(getcwd) {

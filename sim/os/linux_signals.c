@@ -1,11 +1,12 @@
-// The signals that a program sends itself, as raise and abort do. Faults are not turned into
+// The signals that a program sends itself, as raise, abort and alarm do. Faults are not turned into
 // signals: they stop the run, which says more.
 #include "sim/os/linux.h"
 
 #include "common/isa.h"
+#include "sim/os/clock.h"
 
 // MIPS's numbers.
-enum { ABORT = 6, KILL = 9, CHILD = 18, WINDOW = 20, URGENT = 21, CONTINUE = 25 };
+enum { ABORT = 6, KILL = 9, ALARM = 14, CHILD = 18, WINDOW = 20, URGENT = 21, CONTINUE = 25 };
 enum { DEFAULT_ACTION, IGNORE };
 #define NO_DEFER UINT32_C(0x40000000)
 #define RESET_HANDLER UINT32_C(0x80000000)
@@ -86,6 +87,34 @@ LINUX_CALL(tgkill) {
     return linux_kill(machine, arg + 1);
 }
 
+LINUX_CALL(rt_sigpending) {
+    const uint64_t pending = machine->process->signals.pending;
+    const uint32_t words[4] = {(uint32_t)pending, (uint32_t)(pending >> 32)};
+    return linux_put_words(machine, arg[0], words, COUNT_OF(words));
+}
+
+static void ring_alarm_if_due(Signals *signals) {
+    const uint64_t now = signals->alarm_at ? clock_nanoseconds(CLOCK_MONOTONIC) : 0;
+    if (now && now >= signals->alarm_at) {
+        signals->pending |= signal_bit(ALARM);
+        signals->alarm_at = signals->alarm_interval ? now + signals->alarm_interval : 0;
+    }
+}
+
+int32_t linux_wait_until(Machine *machine, uint64_t nanoseconds) {
+    const Signals *signals = &machine->process->signals;
+    const bool woken = signals->alarm_at && signals->alarm_at < nanoseconds &&
+                       !(signals->blocked & signal_bit(ALARM)) &&
+                       signals->actions[ALARM].handler != IGNORE;
+    const uint64_t end = woken ? signals->alarm_at : nanoseconds;
+    process_sleep(machine, end - min_u64(end, clock_nanoseconds(CLOCK_MONOTONIC)));
+    return woken ? -EINTR : 0;
+}
+
+LINUX_CALL(pause) {
+    return linux_wait_until(machine, UINT64_MAX);
+}
+
 static bool map_return_page(Memory *memory) {
     uint8_t code[8];
     write_u32(code, insn_encode(&(Insn){I_ADDIU, {REG_V0, REG_ZERO, SIGRETURN}}),
@@ -140,6 +169,7 @@ LINUX_CALL(sigreturn) {
 
 Flow linux_deliver_signals(Machine *machine) {
     Signals *signals = &machine->process->signals;
+    ring_alarm_if_due(signals);
     while ((signals->pending & ~signals->blocked) && !machine->cpu.in_slot) {
         const uint32_t number = (uint32_t)__builtin_ctzll(signals->pending & ~signals->blocked) + 1;
         const uint32_t handler = signals->actions[number].handler;
@@ -156,4 +186,19 @@ Flow linux_deliver_signals(Machine *machine) {
         }
     }
     return FLOW_NEXT;
+}
+
+// This pretends that a system call has just ended. As on the hardware, a branch whose slot has not
+// run is done again afterwards.
+void linux_interrupt(Machine *machine) {
+    Cpu *cpu = &machine->cpu;
+    Signals *signals = &machine->process->signals;
+    ring_alarm_if_due(signals);
+    if (machine->stop.kind == STOP_NONE && (signals->pending & ~signals->blocked)) {
+        cpu->pc -= cpu->in_slot ? 8 : 4;
+        cpu->in_slot = false;
+        linux_deliver_signals(machine);
+        cpu->pc += 4;
+        machine->stop.pc = cpu->pc;
+    }
 }

@@ -66,7 +66,46 @@ LINUX_CALL(getrusage) {
                           NANOSECONDS_PER_MICROSECOND);
 }
 
-// The arguments are clock_nanosleep's: a clock, flags and a time.
+static uint64_t time_until(uint64_t nanoseconds) {
+    return nanoseconds - min_u64(nanoseconds, clock_nanoseconds(CLOCK_MONOTONIC));
+}
+
+// Returns what was left of the last one.
+static uint64_t set_alarm(Signals *signals, uint64_t delay, uint64_t interval) {
+    const uint64_t left = time_until(signals->alarm_at);
+    signals->alarm_at = delay ? clock_nanoseconds(CLOCK_MONOTONIC) + delay : 0;
+    signals->alarm_interval = interval;
+    return left;
+}
+
+LINUX_CALL(alarm) {
+    const uint64_t left =
+        set_alarm(&machine->process->signals, (uint64_t)arg[0] * NANOSECONDS_PER_SECOND, 0);
+    return (int64_t)((left + NANOSECONDS_PER_SECOND - 1) / NANOSECONDS_PER_SECOND);
+}
+
+static uint64_t from_timeval(const uint32_t words[2]) {
+    return (uint64_t)words[0] * NANOSECONDS_PER_SECOND +
+           (uint64_t)words[1] * NANOSECONDS_PER_MICROSECOND;
+}
+
+// A timer is two timevals: its interval, and the time to its first signal.
+LINUX_CALL(setitimer) {
+    enum { REAL_TIME = 0, TIMEVAL_BYTES = 8 };
+    Signals *signals = &machine->process->signals;
+    uint32_t words[4];
+    if (arg[0] != REAL_TIME || linux_get_words(machine, arg[1], words, COUNT_OF(words))) {
+        return arg[0] != REAL_TIME ? -EINVAL : -EFAULT;
+    }
+    const int64_t failure =
+        put_time(machine, arg[2], signals->alarm_interval, NANOSECONDS_PER_MICROSECOND);
+    const uint64_t left = set_alarm(signals, from_timeval(words + 2), from_timeval(words));
+    return failure || !arg[2]
+               ? failure
+               : put_time(machine, arg[2] + TIMEVAL_BYTES, left, NANOSECONDS_PER_MICROSECOND);
+}
+
+// The arguments are clock_nanosleep's: a clock, flags, a time, and where to put what is left.
 static int64_t sleep_for(Machine *machine, const uint32_t *arg, bool is_wide) {
     uint32_t words[4] = {0};
     if (linux_get_words(machine, arg[2], words, is_wide ? 4 : 2)) {
@@ -80,12 +119,18 @@ static int64_t sleep_for(Machine *machine, const uint32_t *arg, bool is_wide) {
     }
     const uint64_t wanted = min_u64(seconds, UINT32_MAX) * NANOSECONDS_PER_SECOND + fraction;
     const uint64_t start = arg[1] & TIMER_ABSTIME ? clock_nanoseconds((clockid_t)arg[0]) : 0;
-    process_sleep(machine, wanted - min_u64(start, wanted));
-    return 0;
+    const uint64_t end = clock_nanoseconds(CLOCK_MONOTONIC) + wanted - min_u64(start, wanted);
+    const int32_t result = linux_wait_until(machine, end);
+    if (result && !start && is_wide) {
+        put_time64(machine, arg[3], time_until(end));
+    } else if (result && !start) {
+        put_time(machine, arg[3], time_until(end), 1);
+    }
+    return result;
 }
 
 LINUX_CALL(nanosleep) {
-    return sleep_for(machine, (const uint32_t[]){CLOCK_MONOTONIC, 0, arg[0]}, false);
+    return sleep_for(machine, (const uint32_t[]){CLOCK_MONOTONIC, 0, arg[0], arg[1]}, false);
 }
 
 LINUX_CALL(clock_nanosleep) {

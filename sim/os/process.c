@@ -23,6 +23,7 @@ static Flow system_call(Machine *machine) {
 
 static void between_slices(Machine *machine) {
     console_flush_if_stale(machine->process->console, machine);
+    linux_interrupt(machine);
 }
 
 // Nested functions in C put a few instructions on the stack.

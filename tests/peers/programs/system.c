@@ -78,12 +78,59 @@ static void memory(void) {
     printf("sum %u\n", sum);
 }
 
+static volatile sig_atomic_t rings;
+
+static void count_ring(int number) {
+    rings += number == SIGALRM;
+}
+
+static void alarms(void) {
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = count_ring}, NULL);
+    alarm(100);
+    printf("left %u\n", alarm(0));
+    ualarm(2000, 2000);
+    printf("pause %d\n", pause());
+    printf("sleep cut short %d\n", sleep(100) > 90);
+    for (const int enough = rings + 3; rings < enough;) {
+    }
+    ualarm(0, 0);
+}
+
+static void attributes(void) {
+    struct stat status;
+    const int file = creat("attributes", 0644);
+    printf("set %d %d", chmod("attributes", 0600), truncate("attributes", 7));
+    fstat(file, &status);
+    printf(" %o %d %d\n", status.st_mode, (int)status.st_size, fdatasync(file));
+    unlink("attributes");
+}
+
+// This takes minutes if each step copies the block.
+static void growth(void) {
+    enum { STEP = 1000, STEPS = 40000 };
+    unsigned char *block = NULL;
+    unsigned sum = 0;
+    for (size_t i = 0; i < STEPS; i++) {
+        block = realloc(block, (i + 1) * STEP);
+        block[i * STEP] = (unsigned char)i;
+    }
+    block = realloc(block, STEPS / 2 * STEP);
+    for (size_t i = 0; i < STEPS / 2; i++) {
+        sum += block[i * STEP];
+    }
+    free(block);
+    printf("grown %u\n", sum);
+}
+
 int main(void) {
     int ends[2];
     char byte = 0;
     signals();
     folders();
     memory();
+    alarms();
+    attributes();
+    growth();
     if (pipe(ends) == 0 && write(ends[1], "p", 1) == 1 && read(ends[0], &byte, 1) == 1) {
         printf("piped %c\n", byte);
     }
