@@ -88,9 +88,10 @@ static void run_pass(Assembler *as, const char *name, Bytes source) {
         symbols_restrict_exports(as);
     }
     symbols_restore_first_values(as);
+    dwarf_finish(as);
+    symbols_name_sections(as);
     symbols_resolve_aliases(as);
     check_jump_tables(as);
-    dwarf_finish(as);
     if (!as->stopped) {
         fixups_settle(as);
     }

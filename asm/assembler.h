@@ -74,6 +74,7 @@ struct Symbol {
     bool reassigned : 1;    // and it has been
     bool temporary : 1;     // it has no name that the programmer gave
     bool in_chain : 1;      // of the aliases being resolved
+    bool botched : 1;       // its definition had a mistake, so its uses are not blamed
     bool relocated : 1;     // a relocation names it
     bool called : 1;        // by jal or bal
     bool address_taken : 1; // by la, or by hand with %lo

@@ -87,7 +87,7 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
 
 <*>[ \t]+|{ODD_SPACE}           ;
 <*>"/*"([^*]|"*"+[^*/])*"*"+"/" { for (int i = 0; i < yyleng; i++) {
-                                      if (yytext[i] == '\n') {
+                                      if (yytext[i] == '\n' || (yytext[i] == '\r' && yytext[i + 1] != '\n')) {
                                           as->input->line++;
                                           as->input->line_start = start + (uint32_t)i + 1;
                                       }
@@ -177,7 +177,9 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
 [-+]                            { yylval->loc = HERE; return token_sign(as, start); }
 "("                             { as->open_parentheses++; PUNCTUATION('('); }
 ")"                             { as->open_parentheses--; PUNCTUATION(')'); }
-[*/%&|^~!<>:]                   { PUNCTUATION(yytext[0]); }
+"!"                             { if (as->last_token == VALUE) { MISTAKE("'!' goes only before a value; for or-not, write a | ~b"); }
+                                  PUNCTUATION('!'); }
+[*/%&|^~<>:]                    { PUNCTUATION(yytext[0]); }
 "<<"                            { PUNCTUATION(SHIFT_LEFT); }
 ">>"                            { PUNCTUATION(SHIFT_RIGHT); }
 "=="                            { PUNCTUATION(EQUAL); }

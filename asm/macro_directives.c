@@ -180,6 +180,7 @@ static void define_text(Assembler *as, const Directive *directive, Text operands
     if (name.length == 0 || text.length == 0) {
         statement_error(as, as->statement.loc, "%s needs a name, then the text that it stands for",
                         directive->name);
+        symbol_intern(as, name.start, name.length)->botched = true;
         return;
     }
     // With a comma it may be GNU's form, which names a value: "N, 1 + 2" stays together in "N * 3".

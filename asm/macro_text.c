@@ -70,12 +70,9 @@ int32_t macro_parameter_named(const Macro *macro, Text name) {
 
 // The word at `at`, whose first character may be anything.
 static Text word_at(Text text, uint32_t at, bool with_dots) {
-    uint32_t end = at + 1;
-    while (end < text.length && is_name_character(text.start[end]) &&
-           (with_dots || text.start[end] != '.')) {
-        end++;
-    }
-    return (Text){text.start + at, end - at};
+    const uint32_t end = raw_end_of_name(text, raw_end_of_name(text, at) == at ? at + 1 : at);
+    const char *dot = with_dots ? NULL : memchr(text.start + at + 1, '.', end - at - 1);
+    return (Text){text.start + at, dot ? (uint32_t)(dot - text.start) - at : end - at};
 }
 
 // Ends a piece at `end`. The next starts `replaced` characters later.
@@ -113,7 +110,7 @@ static uint32_t cut_gnu_body(Assembler *as, Macro *macro) {
 static Text next_word(Text body, uint32_t *at, bool *starts_statement) {
     for (; *at < body.length; *at += raw_token_length(body, *at)) {
         const char character = body.start[*at];
-        if (is_name_character(character) || character == '%') {
+        if (raw_end_of_name(body, *at) > *at || character == '%') {
             const Text word = word_at(body, *at, true);
             *at += word.length;
             return word;

@@ -231,9 +231,11 @@ static bool write_outputs(const Request *request, Assembly *result) {
     vec_each (path, &result->included) {
         vec_add(diag->arena, &inputs, *path);
     }
-    return file_spares_inputs(diag, request->output, &inputs) &&
-           file_spares_inputs(diag, request->listing, &inputs) &&
-           file_spares_inputs(diag, request->dependencies, &inputs) &&
+    Strings outputs = {0};
+    vec_add(diag->arena, &outputs, request->output);
+    vec_add(diag->arena, &outputs, request->listing);
+    vec_add(diag->arena, &outputs, request->dependencies);
+    return file_outputs_are_safe(diag, &outputs, &inputs) &&
            (!request->dependencies || make_rules(request, &inputs, &rules)) &&
            (!request->listing ||
             file_save(diag, request->listing, buffer_bytes(&result->listing))) &&

@@ -4,6 +4,7 @@
 #include "asm/message.h"
 #include "asm/pseudo.h"
 #include "asm/raw.h"
+#include "asm/section.h"
 #include "common/disasm.h"
 #include "common/suggest.h"
 
@@ -80,7 +81,7 @@ static const char *shape_cure(Assembler *as, const char *name, bool like_macro_c
 }
 
 void report_unknown_head(Assembler *as) {
-    const Symbol *head = as->statement.head;
+    Symbol *head = as->statement.head;
     if (as->lacks_include && head->name[0] != '.') {
         as->statement.failed = true;
         return;
@@ -110,7 +111,11 @@ void report_unknown_head(Assembler *as) {
     }
     if (nearest && !before_statement) {
         diag_help(as->diag, "did you mean '%s'?", nearest);
+        if (same_text(nearest, ".text")) {
+            section_switch(as, section_named(as, nearest)); // or the code would be blamed too
+        }
     }
+    head->botched = before_statement && head->kind == SYMBOL_UNDEFINED;
     if (before_statement || (next.length == 0 && rest.length == 0 && head->name[0] != '.')) {
         diag_help(as->diag, "if it is a label, it needs a colon: '%s:'", head->name);
     }

@@ -13,6 +13,25 @@ bool is_space(char character) {
     return isspace((unsigned char)character) || character == '\xc2' || character == '\xa0';
 }
 
+// These lead bytes open UTF-8's odd spaces and quotes, which lexer.l keeps out of names too.
+static bool opens_punctuation(const char *at, uint32_t room) {
+    return strchr("\xc2\xe2\xef", *at) || (room > 1 && memcmp(at, "\xe3\x80", 2) == 0);
+}
+
+uint32_t raw_end_of_name(Text text, uint32_t at) {
+    enum { FIRST_LEAD_BYTE = 0xc0 };
+    for (bool in_letter = false; at < text.length; at++) {
+        const uint8_t byte = (uint8_t)text.start[at];
+        const bool continues = in_letter && !isascii(byte) && byte < FIRST_LEAD_BYTE;
+        in_letter = continues || (byte >= FIRST_LEAD_BYTE &&
+                                  !opens_punctuation(text.start + at, text.length - at));
+        if (!in_letter && !is_name_character((char)byte)) {
+            break;
+        }
+    }
+    return at;
+}
+
 static bool is_line_end(char character) {
     return character == '\n' || character == '\r';
 }
@@ -39,6 +58,8 @@ uint32_t raw_token_length(Text text, uint32_t at) {
     } else if (start[0] == '/' && room > 1 && start[1] == '*') {
         const char *close = memmem(start + 2, room - 2, "*/", 2);
         length = close ? (uint32_t)(close + 2 - start) : room;
+    } else if (!isascii(start[0]) && raw_end_of_name(text, at) > at) {
+        length = raw_end_of_name(text, at) - at; // a letter may end in the byte of a no-break space
     }
     return length;
 }
@@ -80,10 +101,7 @@ Text raw_first_word(Text text, Text *rest) {
     while (start < text.length && is_space(text.start[start])) {
         start++;
     }
-    uint32_t end = start;
-    while (end < text.length && is_name_character(text.start[end])) {
-        end++;
-    }
+    const uint32_t end = raw_end_of_name(text, start);
     *rest = text_trim((Text){text.start + end, text.length - end});
     return (Text){text.start + start, end - start};
 }

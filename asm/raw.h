@@ -25,6 +25,9 @@ Text raw_skip_block(Assembler *as, const char *openers, const char *closers, con
 Text raw_first_word(Text text, Text *rest);
 
 bool text_is(Text text, const char *word);
+// Where the name that starts at `at` ends. Its letters may be of any script.
+uint32_t raw_end_of_name(Text text, uint32_t at);
+
 Text text_of(const char *string);
 Text text_without_quotes(Text text);
 bool text_equals(Text a, Text b);

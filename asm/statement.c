@@ -116,6 +116,15 @@ void statement_add_repeated(Assembler *as, const Value *value, const Value *coun
     }
 }
 
+static void note_botched_definition(Assembler *as) {
+    const Statement *statement = &as->statement;
+    Symbol *name = statement->count ? statement->operands[0].value.name : NULL;
+    if (name && name->kind == SYMBOL_UNDEFINED &&
+        text_is_listed(text_of(statement->head ? statement->head->name : ""), ".equ .equiv")) {
+        name->botched = true;
+    }
+}
+
 void statement_end(Assembler *as, bool by_semicolon) {
     const Statement *statement = &as->statement;
     if (LIKELY(!statement->failed && !statement->list && !as->stopped)) {
@@ -128,10 +137,14 @@ void statement_end(Assembler *as, bool by_semicolon) {
             match_instruction(as);
         }
     }
+    if (UNLIKELY(statement->failed)) {
+        note_botched_definition(as);
+    }
     as->statement.follows_semicolon = by_semicolon;
 }
 
 void statement_abandon(Assembler *as) {
+    note_botched_definition(as);
     as->statement.follows_semicolon = false;
 }
 

@@ -122,6 +122,8 @@ void symbol_value(Assembler *as, Symbol *symbol, Loc loc, Value *value) {
         value->symbol = &as->section->symbol;
         value->number = as->section->bytes.count;
         as->previous.movable = false;
+    } else if (UNLIKELY(symbol->botched)) {
+        as->statement.failed = true;
     } else if (UNLIKELY(symbol->assigned) && !symbol->weak &&
                !(symbol->global && symbol->kind == SYMBOL_ADDRESS)) {
         // It may be set again, so take what it stands for now.
@@ -152,6 +154,16 @@ void symbols_restore_first_values(Assembler *as) {
     vec_each (first, &as->first_values) {
         if (!first->symbol->global) {
             copy_definition(first->symbol, &first->was);
+        }
+    }
+}
+
+void symbols_name_sections(Assembler *as) {
+    vec_each (section, &as->sections) {
+        Symbol *symbol = map_get_text(&as->names, (*section)->name);
+        if (symbol && symbol->kind == SYMBOL_UNDEFINED && !symbol->global && !symbol->weak) {
+            copy_definition(symbol, &(*section)->symbol);
+            symbol->temporary = true;
         }
     }
 }

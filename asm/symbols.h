@@ -54,6 +54,9 @@ const Symbol *symbol_in_hindsight(Assembler *as, Symbol *symbol, bool in_distanc
 // Uses that came before any definition are all that is left to settle. They mean the first one.
 void symbols_restore_first_values(Assembler *as);
 
+// A section's name stands for its start, as in clang's ".4byte .debug_abbrev".
+void symbols_name_sections(Assembler *as);
+
 // Gives each alias its target's definition, where there is one by now.
 void symbols_resolve_aliases(Assembler *as);
 

@@ -107,6 +107,12 @@ const char *file_beside(Arena *arena, const char *neighbour, const char *name) {
     return arena_printf(arena, "%.*s%s", folder_length, neighbour, name);
 }
 
+bool file_has_assembly_name(const char *path) {
+    const char *suffix = strrchr(path, '.');
+    return suffix && (strcasecmp(suffix, ".s") == 0 || strcasecmp(suffix, ".asm") == 0 ||
+                      strcasecmp(suffix, ".mips") == 0);
+}
+
 bool file_spares_inputs(Diag *diag, const char *output, const Strings *inputs) {
     struct stat target;
     if (!output || stat(output, &target) != 0 || !S_ISREG(target.st_mode)) {
@@ -118,6 +124,33 @@ bool file_spares_inputs(Diag *diag, const char *output, const Strings *inputs) {
             same_text(*input, "-") ? fstat(STDIN_FILENO, &source) : stat(*input, &source);
         if (found == 0 && same_inode(&source, &target)) {
             return diag_error(diag, "the output %s would overwrite the input %s", output, *input);
+        }
+    }
+    if (target.st_size != 0 && (file_has_assembly_name(output) || ends_with(output, ".c"))) {
+        return diag_error(
+            diag,
+            "the output %s would overwrite a source file; choose another name, or remove it first",
+            output);
+    }
+    return true;
+}
+
+// Neither need exist yet, so it is their folders that are compared.
+static bool is_same_output(Arena *arena, const char *a, const char *b) {
+    const bool stream = same_text(a, "-") || starts_with(a, "/dev/");
+    return !stream && same_text(file_base_name(a), file_base_name(b)) &&
+           file_is_same(file_beside(arena, a, "."), file_beside(arena, b, "."));
+}
+
+bool file_outputs_are_safe(Diag *diag, const Strings *outputs, const Strings *inputs) {
+    vec_each (output, outputs) {
+        if (!file_spares_inputs(diag, *output, inputs)) {
+            return false;
+        }
+        for (const char **earlier = outputs->items; earlier < output; earlier++) {
+            if (*earlier && *output && is_same_output(diag->arena, *earlier, *output)) {
+                return diag_error(diag, "two outputs would both be written to %s", *output);
+            }
         }
     }
     return true;

@@ -18,8 +18,15 @@ const char *file_base_name(const char *path);
 // The path of `name` as seen from the folder that holds `neighbour`.
 const char *file_beside(Arena *arena, const char *neighbour, const char *name);
 
-// Reports it if writing `output` would destroy one of the inputs. A null output passes.
+// Whether the name ends in .s, .asm or .mips, in either case.
+bool file_has_assembly_name(const char *path);
+
+// Reports it if writing `output` would destroy one of the inputs, or any source file. A null output
+// passes.
 bool file_spares_inputs(Diag *diag, const char *output, const Strings *inputs);
+
+// The same for several outputs, which must also differ from one another.
+bool file_outputs_are_safe(Diag *diag, const Strings *outputs, const Strings *inputs);
 
 // Writes a file's contents to a descriptor that can seek. Returns false with errno set.
 typedef bool FileWriter(int descriptor, void *context);

@@ -52,8 +52,7 @@ static bool opens_with(Bytes file, const char *magic) {
 }
 
 static bool refuse_other_file(Diag *diag, const char *path, Bytes file) {
-    if (ends_with(path, ".s") || ends_with(path, ".S") || ends_with(path, ".asm") ||
-        ends_with(path, ".mips")) {
+    if (file_has_assembly_name(path)) {
         diag_error(diag, "%s is assembly source, not an object file", path);
         diag_help(diag, "assemble it first with 'mas %s', and link the .o file", path);
     } else if (ends_with(path, ".c")) {

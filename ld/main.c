@@ -27,28 +27,6 @@ static Strings output_paths(Diag *diag, const Request *request) {
     return paths;
 }
 
-// Neither need exist yet, so it is their folders that are compared.
-static bool is_same_output(Arena *arena, const char *a, const char *b) {
-    const bool stream = same_text(a, "-") || starts_with(a, "/dev/");
-    return !stream && same_text(file_base_name(a), file_base_name(b)) &&
-           file_is_same(file_beside(arena, a, "."), file_beside(arena, b, "."));
-}
-
-static bool outputs_are_safe(Diag *diag, const Request *request, const Strings *inputs) {
-    const Strings outputs = output_paths(diag, request);
-    vec_each (output, &outputs) {
-        if (!file_spares_inputs(diag, *output, inputs)) {
-            return false;
-        }
-        for (const char **earlier = outputs.items; earlier < output; earlier++) {
-            if (is_same_output(diag->arena, *earlier, *output)) {
-                return diag_error(diag, "two outputs would both be written to %s", *output);
-            }
-        }
-    }
-    return true;
-}
-
 static bool write_explanations(Diag *diag, const Request *request, Link *link) {
     const Strings *only = &request->explained_symbols;
     return (!request->explanation ||
@@ -81,7 +59,8 @@ static int run(Diag *diag, int argc, char **argv) {
     }
     LinkResult result;
     const bool linked = link_program(diag, &request.link, &result);
-    if (!result.link || !outputs_are_safe(diag, &request, link_paths(result.link)) ||
+    const Strings outputs = output_paths(diag, &request);
+    if (!result.link || !file_outputs_are_safe(diag, &outputs, link_paths(result.link)) ||
         !explain_knows(result.link, &request.explained_symbols)) {
         return 1;
     }

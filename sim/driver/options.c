@@ -63,8 +63,7 @@ static bool has_suffix(const char *path, const char *const *suffixes) {
 }
 
 bool is_source_name(const char *path) {
-    return same_text(path, "-") ||
-           has_suffix(path, (const char *const[]){".s", ".asm", ".mips", NULL});
+    return same_text(path, "-") || file_has_assembly_name(path);
 }
 
 static bool add_input(Parser *parser, const char *path) {

@@ -49,6 +49,8 @@ for name, source, expected in [
     ("most_padding", ".byte 1\n.p2align 2,,3\n.byte 2\n.balign 8, 9, 2\n.balign 0\n.byte 3", bytes([1, 0, 0, 0, 2, 3])),
     ("quoted_characters", '.irpc c, "56"\n.byte \\c\n.endr', bytes([5, 6])),
     ("names_that_clang_quotes", '.section .mdebug.abi32\n.data\n"é": .word "é"\n.ascii "é"', b"\0\0\1\x10\xc3\xa9"),
+    ("section_as_a_label", ".word 1, .data + 4", struct.pack("<2I", 1, 0x10010004)),
+    ("macros_in_any_script", ".eqv à 5\n.macro impressão(%número)\nlaço: .byte %número\n.end_macro\nimpressão(1)\nimpressão(à)", bytes([1, 5])),
     ("conditionals", ".if 0\n.if 1\n.byte 9\n.endif\n.elseif 2\n.byte 1\n.else\n.byte 8\n.endif\n"
                      ".ifdef x\n.byte 7\n.endif\n.ifc a,a\n.byte 2\n.endif", bytes([1, 2])),
     ("repetition", "n = 0\n.rept 2; .rept 2; .byte n; n = n + 1; .endr; .endr\n.irp v, 7, 8\n.byte \\v\n.endr\n"
@@ -179,6 +181,13 @@ class Options(MasTest):
         self.assertEqual((self.read("a.s"), self.read("b.inc")), ('.include "b.inc"\n', "nop\n"))
         self.mas("a.s", "-o", "/dev/null")
         self.assertSays(self.mas("a.s", "-o", "/dev/full", status=1), "No space left")
+
+    def test_outputs_spare_other_sources_and_one_another(self):
+        main = self.assemble("main", "main: nop")
+        self.assertSays(self.mld("-o", "main.s", main, status=1), "would overwrite a source file")
+        self.assertSays(self.mas("-o", "main.s", self.write("b.s", "nop"), status=1), "would overwrite a source file")
+        self.assertEqual(self.read("main.s"), "main: nop")
+        self.assertSays(self.mas("b.s", "--listing=b.o", status=1), "two outputs")
 
     def test_output_is_deterministic(self):
         source = self.write("a.s", "".join(f"l{n}: jal l{n * 7 % 100}\nla $t0, x{n}\n" for n in range(100)))

@@ -67,6 +67,15 @@ class Compiled(PeerTest):
         self.command(LITTLE.qemu, "a", status=42)
         self.assertRegex(self.gnu("addr2line", "-e", "a", "0x400004").out, r"a\.S:5\b")
 
+    def test_each_file_keeps_its_own_debugging_data(self):
+        self.write("a.c", "int café(long);\nint main(void) { return café(1); }\n")
+        self.write("b.c", "struct s { char c; } s;\nint café(long n) {\n    return n + s.c;\n}\n")
+        self.command(*compiler("clang"), OUR_TOOLS, "-g", "-c", "a.c", "b.c")
+        for tools in ([OUR_TOOLS], []):
+            self.command(*compiler("gcc"), *tools, "-static", "a.o", "b.o", "-o", "a")
+            self.command(LITTLE.qemu, "a", status=1)
+            self.assertPrints(self.command("gdb-multiarch", "-batch", "-ex", "ptype s", "a"), "char c;")
+
     def test_a_fault_names_the_c_line(self):
         self.write("a.c", "int *volatile nowhere;\nint main(void) {\n    return *nowhere;\n}\n")
         for name in ("gcc", "clang"):
