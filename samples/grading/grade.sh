@@ -4,8 +4,18 @@ source=$1 out=$2 grader=$3
 exec 2> "$out.log"
 : > "$out.txt"
 
-# --export makes the student's gcd visible to our main, and hides the student's own main.
-if mas --export=gcd -o "$out.o" "$source" && mld -o "$out.elf" "$grader" "$out.o"; then
+build() {
+    # --export makes the student's gcd visible to our main, and hides the student's own main.
+    mas --export=gcd --MD "$out.d" -o "$out.o" "$source" || return
+    # --MD ends with a line "FILE:" for each file that was included, which could be our answers.
+    if grep ':$' "$out.d" >&2; then
+        echo "a submission may not include other files" >&2
+        return 1
+    fi
+    mld -o "$out.elf" "$grader" "$out.o"
+}
+
+if build; then
     mrun --check --sandbox --max-steps 100000 --max-output 4096 --max-memory 16M --stack 64K \
         --timeout 5 --report "$out.json" "$out.elf" < /dev/null > "$out.txt"
     status=$?

@@ -34,6 +34,11 @@ class Samples(SampleTest):
         self.expect_output("grading", "-j4", "run")
         self.assertRegex(self.read("grading/build/typo.log"), r"typo\.s:2:")
 
+    def test_grading_refuses_a_submission_that_includes_the_answers(self):
+        self.write("grading/submissions/peek.s", 'gcd: jr $ra\n.data\n.incbin "tests/answers.txt"\n')
+        self.assertRegex(self.make("grading", "run").out, r"peek +unbuilt")
+        self.assertIn("may not include", self.read("grading/build/peek.log"))
+
     def test_grading_refuses_a_name_that_make_would_split(self):
         self.write("grading/submissions/two words.s", "")
         self.assertSays(self.make("grading", status=2), "two words.s", "rename")

@@ -40,7 +40,8 @@ START_TEST(a_full_call_stack_keeps_both_ends) {
     }
     ck_assert_uint_eq(call_stack_count(&stack) + stack.forgotten, MAX_FRAMES + 1);
     ck_assert_uint_eq(stack.base[-OUTERMOST_FRAMES].return_address, OUTERMOST_FRAMES - 1);
-    ck_assert_uint_eq(stack.base[-OUTERMOST_FRAMES - 1].return_address, MAX_FRAMES / 2);
+    ck_assert_uint_eq(stack.base[-OUTERMOST_FRAMES - 1].return_address,
+                      MAX_FRAMES - MAX_FRAMES / 16);
     call_stack_jump(&stack, MAX_FRAMES - 3, false);
     call_stack_jump(&stack, MAX_FRAMES - RETURN_SEARCH, true);
     ck_assert_uint_eq(stack.top->return_address, MAX_FRAMES);
