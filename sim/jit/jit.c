@@ -10,12 +10,18 @@ enum {
     WARM_UP_STEPS = 300000, // interpreting these takes about as long as setting the translator up
 
     MOST_SURPRISES = 1000, // after this many flushes, a program is left to the interpreter
+
+    // All in steps of the interpreter.
+    ROUND_TRIP_COST = 8, // of entering and leaving translated code
+    MOST_DEBT = 4000,
+    REST_STEPS = 16000, // few, since a burst of printing is often followed by real work
 };
 
 Jit *jit_new(Machine *machine, bool everything) {
     Jit *jit = arena_new(machine->memory.arena, Jit);
     jit->machine = machine;
     jit->everything = everything;
+    jit->interpret_until = everything ? 0 : WARM_UP_STEPS;
     return jit;
 }
 
@@ -118,35 +124,55 @@ static bool interpret_hard_case(Jit *jit, const Site *site) {
     return flow_goes_on(interp_step(machine, op_at(machine, machine->cpu.pc)));
 }
 
+// Code that keeps leaving after a few steps, to poll a device say, is better off interpreted.
+static const Site *run_block(Jit *jit, const Block *block, uint64_t limit) {
+    const Machine *machine = jit->machine;
+    const uint64_t before = machine->steps;
+    const Site *site = runtime_run(jit, block, (int64_t)(limit - before));
+    jit->debt += site ? ROUND_TRIP_COST : 0;
+    jit->debt -= min_u64(jit->debt, machine->steps - before);
+    if (UNLIKELY(jit->debt > MOST_DEBT) && !jit->everything) {
+        jit->debt = 0;
+        jit->interpret_until = machine->steps + REST_STEPS;
+    }
+    return site;
+}
+
 // The step before which translated code must stop. Only the user's limit has to be met exactly.
 static uint64_t translation_limit(const Machine *machine, uint64_t step_limit) {
     return min_u64(step_limit, machine->max_steps - min_u64(machine->max_steps, LONGEST_OVERRUN));
 }
 
-static void run(void *context, Machine *machine, uint64_t step_limit) {
-    Jit *jit = context;
-    if (!jit->started && !jit->everything && machine->steps < WARM_UP_STEPS) {
-        interp_run(machine, min_u64(step_limit, WARM_UP_STEPS), false);
-        return;
-    }
+static void prepare(Jit *jit) {
     if (!jit->started) {
         start(jit);
     }
-    if ((machine->cpu.fcsr & FCSR_FLUSH) && !jit->may_flush_to_zero && !jit->unavailable) {
+    if ((jit->machine->cpu.fcsr & FCSR_FLUSH) && !jit->may_flush_to_zero && !jit->unavailable) {
         jit->may_flush_to_zero = true; // setting the bit yields, so this is soon enough
         start_afresh(jit);
     }
+}
+
+static void run(void *context, Machine *machine, uint64_t step_limit) {
+    Jit *jit = context;
+    if (machine->steps < jit->interpret_until) {
+        interp_run(machine, min_u64(step_limit, jit->interpret_until), false);
+        return;
+    }
+    prepare(jit);
     const uint64_t limit = translation_limit(machine, step_limit);
     bool jumped = false;
     bool goes_on = machine->stop.kind == STOP_NONE;
     while (goes_on && machine->steps < limit && !jit->unavailable &&
            !machine_must_interpret(machine)) {
+        if (machine->steps < jit->interpret_until) {
+            return;
+        }
         if (UNLIKELY(jit->code_version != machine->memory.code_version)) {
             start_afresh(jit);
         }
         const Block *block = find_block(jit, jumped);
-        const Site *site =
-            block ? runtime_run(jit, block, (int64_t)(limit - machine->steps)) : NULL;
+        const Site *site = block ? run_block(jit, block, limit) : NULL;
         jumped = block && !site;
         goes_on = site && site->op ? interpret_hard_case(jit, site)
                                    : block || (machine->stop.kind == STOP_NONE &&

@@ -109,6 +109,8 @@ struct Jit {
     VEC(Block *) blocks;    // Op.block counts from 1
     VEC(Site) sites;        // in order of `code`
     uint32_t code_version;
+    uint64_t debt; // how far translated code has lately fallen behind the interpreter
+    uint64_t interpret_until;
     uint32_t surprises, misalignments;
     struct FaultCatcher *catcher;
 };

@@ -157,7 +157,8 @@ def template_program(dice, entry, flush):
 
 class Templates(EngineTest):
     def check(self, entry, order):
-        cases, source = template_program(random.Random(entry + order), entry, flush=(entry, order) == ("__start", "-EL"))
+        flush_to_zero = (entry, order) == ("__start", "-EL")
+        cases, source = template_program(random.Random(entry + order), entry, flush_to_zero)
         self.write("main.s", source)
         hashes = [struct.unpack(f"{len(cases)}I", self.mrun(order, f"--engine={engine}", "main.s").stdout)
                   for engine in (ENGINES[0], ENGINES[-1])]
@@ -200,7 +201,8 @@ class Tangle(Program):
         lines = self.dice.choices(list(kinds), list(kinds.values()))[0]
         # The way round keeps the program from being caught in a small part of itself.
         way_round = ["andi $1, $22, 0x300", f"beq $1, $0, B{(here + 1) % self.count}", "nop"]
-        return [*way_round * (self.dice.random() < 0.5 or "j" in lines[-1][0]), *lines, self.one() if self.has_slots else "nop"]
+        needs_way_round = self.dice.random() < 0.5 or lines[-1].startswith("j")
+        return [*way_round * needs_way_round, *lines, self.one() if self.has_slots else "nop"]
 
     def block(self, here):
         if here % 5 == 0:
@@ -224,7 +226,8 @@ class Tangles(EngineTest):
         tangle = Tangle(seed)
         steps = 350000 + seed * 7919 % 100000
         flags = ["-EB"] * (seed % 5 == 0) + ["--delay-slots=none"] * (not tangle.has_slots)
-        outcome = self.agree(tangle.source(), *flags, "--max-steps", steps, "--show", "memory:64", status=(LIMIT, FAULT))
+        outcome = self.agree(tangle.source(), *flags, "--max-steps", steps, "--show", "memory:64",
+                             status=(LIMIT, FAULT))
         self.assertTrue(outcome["steps"] == steps or outcome["status"] == FAULT)
 
 
@@ -256,7 +259,8 @@ LATE_FAULTS = {
     "with_a_wrecked_return": hot("jal f\n nop", "f: movz $ra, $s1, $s0\n jr $ra\n nop"),
     "returning_past_the_end": hot("la $t9, f\n la $t8, last\n bnez $s0, 1f\n nop\n jr $t8\n nop\n1: jalr $t9\n nop",
                                   RETURN + "\n.ktext 0x90000000\nlast: jalr $t9\n nop"),
-    "after_floats": hot("mtc1 $s0, $f31\n cvt.s.w $f31, $f31\n div.s $f3, $f31, $f31\n cvt.d.s $f28, $f31\n tlti $s0, 1"),
+    "after_floats": hot("mtc1 $s0, $f31\n cvt.s.w $f31, $f31\n div.s $f3, $f31, $f31\n "
+                        "cvt.d.s $f28, $f31\n tlti $s0, 1"),
     "under_three_million_calls": hot("jal f\n nop", "f: addiu $sp, $sp, -20\n jal f\n sw $ra, 0($sp)"),
     "after_jal_as_a_jump": hot("teq $s0, $0\n jal loop\n nop", turns=2500000),
     "after_long_jumps": hot("jal f\n nop\nback: teq $s0, $0",
@@ -272,7 +276,8 @@ FINISHING = {
     "a_device_in_a_loop": hot("lui $t0, 0xffff\n lw $t1, 8($t0)\n andi $t2, $s0, 4095\n bnez $t2, 1f\n li $t3, 65\n"
                               "sw $t3, 12($t0)\n1: addu $t4, $t4, $t1"),
     "the_count_register": hot("mfc0 $t0, $9\n addu $t1, $t1, $t0"),
-    "a_link_register_as_the_operand": hot("la $t9, f\n .word 0x0320c809 # jalr $t9, $t9\n nop", "f: jr $t9\n addu $t1, $t1, $t9"),
+    "a_link_register_as_the_operand": hot("la $t9, f\n .word 0x0320c809 # jalr $t9, $t9\n nop",
+                                          "f: jr $t9\n addu $t1, $t1, $t9"),
     "deep_recursion": hot("li $a0, 1500000\n jal f\n nop", turns=2, rest=(
         "f: addiu $sp, $sp, -4\n beqz $a0, 1f\n sw $ra, 0($sp)\n jal f\n addiu $a0, $a0, -1\n"
         "1: lw $ra, 0($sp)\n jr $ra\n addiu $sp, $sp, 4")),
