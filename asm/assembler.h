@@ -276,6 +276,7 @@ struct Assembler {
     uint64_t expanded_bytes;
     uint32_t expansion_count;
     VEC(Conditional) conditionals;
+    bool lacks_if; // one had a mistake, so an .endif may well be its
     int last_token;
     uint32_t open_parentheses;
     Buffer scratch;

@@ -62,7 +62,9 @@ static void if_same(Assembler *as, const Directive *directive, Text operands) {
 
 static Conditional *innermost(Assembler *as, const Directive *directive) {
     if (as->conditionals.count <= as->input->conditional_depth) {
-        statement_error(as, as->statement.loc, "%s has no .if before it", directive->name);
+        if (!as->lacks_if) {
+            statement_error(as, as->statement.loc, "%s has no .if before it", directive->name);
+        }
         return NULL;
     }
     return vec_last(&as->conditionals);

@@ -77,6 +77,11 @@ static bool goes_through_section(const Fixup *fixup, const RelocDef *def) {
     return !merged && !too_narrow && !(home->flags & SHF_TLS);
 }
 
+int32_t fixup_written_addend(const Fixup *fixup) {
+    const uint32_t base = fixup->symbol == fixup->written ? 0 : (uint32_t)fixup->written->value;
+    return (int32_t)((uint32_t)fixup->addend - base);
+}
+
 // ELF keeps the addend in the hole itself.
 static void store_addend(Assembler *as, AsmSection *section, const Fixup *fixup) {
     const RelocDef *def = reloc_by_type(fixup->type);
@@ -87,7 +92,7 @@ static void store_addend(Assembler *as, AsmSection *section, const Fixup *fixup)
                     (uint32_t)fixup->addend);
     if (!is_half && reloc_addend(def, field, private_symbol) != (uint32_t)fixup->addend) {
         error_at(as, fixup->loc, "the offset %d from '%s' cannot be held in this instruction",
-                 fixup->addend, fixup->symbol->name);
+                 fixup_written_addend(fixup), fixup->written->name);
     }
     patch(as, section, fixup, reloc_field_mask(def), field);
 }
@@ -227,7 +232,7 @@ static Fixup **partner_slot(Assembler *as, Map *lowers, const Symbol *symbol, in
 // With no %lo the linker takes the lower half as 0, which is right only for the label itself.
 static void leave_unpaired(Assembler *as, AsmSection *section, Fixup *upper) {
     if (upper->symbol != upper->written) {
-        upper->addend = (int32_t)((uint32_t)upper->addend - (uint32_t)upper->written->value);
+        upper->addend = fixup_written_addend(upper);
         upper->symbol = upper->written;
         upper->symbol->relocated = true;
         store_addend(as, section, upper);

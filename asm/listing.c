@@ -1,5 +1,6 @@
 #include "asm/listing.h"
 
+#include "asm/fixup.h"
 #include "common/disasm.h"
 #include "common/reloc.h"
 
@@ -76,10 +77,10 @@ static const char *sum_text(Arena *arena, const char *name, int32_t addend) {
 // The hole as the programmer would write it: "%hi(table+4)".
 static const char *hole_text(Arena *arena, const Fixup *hole) {
     const RelocDef *def = reloc_by_type(hole->type);
-    const uint32_t base = hole->symbol == hole->written ? 0 : (uint32_t)hole->written->value;
-    const char *sum =
-        sum_text(arena, hole->written->name,
-                 (int32_t)((uint32_t)hole->addend - base + (def->part == PART_BRANCH ? 4 : 0)));
+
+    const char *sum = sum_text(
+        arena, hole->written->name,
+        (int32_t)((uint32_t)fixup_written_addend(hole) + (def->part == PART_BRANCH ? 4 : 0)));
     return *def->operator_name ? arena_printf(arena, "%%%s(%s)", def->operator_name, sum) : sum;
 }
 

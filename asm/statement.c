@@ -116,13 +116,15 @@ void statement_add_repeated(Assembler *as, const Value *value, const Value *coun
     }
 }
 
-static void note_botched_definition(Assembler *as) {
+// A statement that failed leaves things undone, and later lines must not be blamed for them.
+static void note_failure(Assembler *as) {
     const Statement *statement = &as->statement;
+    const Text head = text_of(statement->head ? statement->head->name : "");
     Symbol *name = statement->count ? statement->operands[0].value.name : NULL;
-    if (name && name->kind == SYMBOL_UNDEFINED &&
-        text_is_listed(text_of(statement->head ? statement->head->name : ""), ".equ .equiv")) {
+    if (name && name->kind == SYMBOL_UNDEFINED && text_is_listed(head, ".equ .equiv")) {
         name->botched = true;
     }
+    as->lacks_if |= text_is_listed(head, ".if*");
 }
 
 void statement_end(Assembler *as, bool by_semicolon) {
@@ -138,13 +140,13 @@ void statement_end(Assembler *as, bool by_semicolon) {
         }
     }
     if (UNLIKELY(statement->failed)) {
-        note_botched_definition(as);
+        note_failure(as);
     }
     as->statement.follows_semicolon = by_semicolon;
 }
 
 void statement_abandon(Assembler *as) {
-    note_botched_definition(as);
+    note_failure(as);
     as->statement.follows_semicolon = false;
 }
 

@@ -52,6 +52,8 @@ for name, *row in [
     ("misspelt_text", ".data\n.txet\nmain: nop", "2:1", "'.text'"),
     ("or_not", ".word 5 ! 3", "1:9", "a | ~b"),
     ("after_a_comment_with_a_lone_cr", "/* a\rb */\rmov $2, $3", "3:1", "'move'"),
+    ("broken_condition", ".if 1 +\nnop\n.else\n.endif", "1:1", "middle of an operand"),
+    ("jump_into_a_word", "nop\nx: j x + 2", "2:6", "offset 2 from 'x'"),
     ("two_points", ".float 1.5.2", "1:8", "not a number"),
     ("too_wide", "li $t0, 0x1ffffffff", "1:9", "32 bits"),
     ("address_in_half", "x: .half x", "1:10", ".word"),
