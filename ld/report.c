@@ -121,6 +121,16 @@ void suggest_definition(Link *link, const char *name, const Input *user) {
     }
 }
 
+static bool jumps_to_data(const Patch *patch) {
+    const Input *input = patch->piece->input;
+    const Piece *home = patch->global
+                            ? patch->global->piece
+                            : piece_of(input, &input->object->symbols.items[patch->symbol]);
+    const bool jumps =
+        patch->result.def->type == R_MIPS_26 || patch->result.def->type == R_MIPS_PC16;
+    return jumps && home && !is_code(home->section->flags);
+}
+
 const char *patch_problem(Link *link, const Patch *patch) {
     Arena *arena = link->arena;
     const char *name = target_of(link, patch).name;
@@ -132,6 +142,12 @@ const char *patch_problem(Link *link, const Patch *patch) {
             return arena_printf(arena,
                                 "the GOT slot for '%s' is out of reach of $gp: small data and "
                                 "the GOT must fit in 64 KiB together",
+                                name);
+        }
+        if (jumps_to_data(patch)) {
+            return arena_printf(arena,
+                                "this cannot reach '%s', which is among the data; if it is code, "
+                                "put '.text' on a line before it",
                                 name);
         }
         return reloc_problem(arena, &patch->result, name);

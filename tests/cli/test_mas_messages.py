@@ -26,6 +26,10 @@ class Mistakes(ToolTest):
     def test_line_markers_are_followed(self):
         self.assertSays(self.mas(self.write("a.s", '# 1 "x.S"\nnop\n# 40 "y.h" 1\nbad $2\n'), status=1), "y.h:40:1")
 
+    def test_the_linker_tells_a_jump_to_data_from_a_far_one(self):
+        program = self.assemble("a", ".data\nx: .word 1\n.text\nmain: jal x")
+        self.assertSays(self.mld(program, status=1), "a.s:4", "'x', which is among the data")
+
     def test_an_unpreprocessed_file(self):
         self.is_named("# if it is odd\n#define N 4\n", "2:1", "gcc -E", name="a.S")
 
