@@ -70,6 +70,15 @@ bool machine_notice_signal(Machine *machine) {
     return machine->stop.kind != STOP_NONE;
 }
 
+void machine_lose_output(Machine *machine, const char *what, int cause) {
+    if (machine->stop.kind == STOP_EXIT) {
+        machine->stop = (Stop){0};
+    }
+    if (!machine_notice_signal(machine)) {
+        machine_stop(machine, STOP_ERROR, "cannot write %s: %s", what, strerror(cause));
+    }
+}
+
 Op *op_decode_at(Machine *machine, uint32_t address) {
     Memory *memory = &machine->memory;
     uint32_t word = 0;
@@ -84,8 +93,7 @@ Op *op_decode_at(Machine *machine, uint32_t address) {
 }
 
 static bool is_device(const Machine *machine, uint32_t address, uint32_t size) {
-    return address - DEVICE_BASE < DEVICE_REGISTER_BYTES && size <= 4 &&
-           machine->outside.device_load;
+    return is_device_register(address) && size <= 4 && machine->outside.device_load;
 }
 
 Flow machine_load(Machine *machine, uint32_t address, uint32_t size, uint64_t *value) {

@@ -151,6 +151,9 @@ Stop stop_for_signal(int number);
 // Stops the machine if a signal has come, and says whether it is stopped.
 bool machine_notice_signal(Machine *machine);
 
+// A write has failed with this errno, which makes even a finished run a failure.
+void machine_lose_output(Machine *machine, const char *what, int cause);
+
 static inline Flow machine_raise(Machine *machine, ExceptionCode code, uint32_t address) {
     machine->exception = (Exception){code, address};
     return FLOW_TRAP;

@@ -106,3 +106,7 @@ static inline Page *memory_page(const Memory *memory, uint32_t address) {
 static inline uint32_t page_offset(uint32_t address) {
     return address & (PAGE_BYTES - 1);
 }
+
+static inline bool is_device_register(uint32_t address) {
+    return address - DEVICE_BASE < DEVICE_REGISTER_BYTES;
+}

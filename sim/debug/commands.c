@@ -2,6 +2,7 @@
 #include "common/file.h"
 #include "common/suggest.h"
 #include "sim/debug/debugger.h"
+#include "sim/os/process.h"
 
 #include <unistd.h>
 
@@ -39,10 +40,7 @@ bool complain(Debugger *debugger, const char *format, ...) {
 }
 
 void debugger_flush(Debugger *debugger) {
-    if (debugger->mid_line) {
-        file_write_descriptor(STDERR_FILENO, (Bytes){(const uint8_t *)"\n", 1});
-        debugger->mid_line = false;
-    }
+    console_end_line(debugger->machine->process->console);
     file_write_descriptor(STDERR_FILENO, buffer_bytes(&debugger->output));
     debugger->output.count = 0;
 }

@@ -43,7 +43,6 @@ typedef struct {
     Arena *arena;   // lasts as long as the session
     Arena *scratch; // lasts for one command
     Buffer output;
-    bool mid_line; // the program's output has left a line unfinished
     bool quitting;
     bool repeating; // the command is being repeated by an empty line
 
@@ -93,12 +92,15 @@ const char *take_word(Debugger *debugger, const char **text);
 void debugger_begin(Debugger *debugger);
 void debugger_show_stop(Debugger *debugger);
 
-// breakpoints.c
+// places.c
 
 // The addresses that a label, LINE, FILE:LINE or address stands for. None after a complaint.
 Words find_location(Debugger *debugger, Arena *arena, const char *text);
 const LineFile *find_line(Debugger *debugger, const char *text, uint32_t *line);
 bool is_line_location(const char *text);
+bool is_number(const char *text);
+
+// breakpoints.c
 
 void breakpoints_prepare(Debugger *debugger);
 bool breakpoints_hit(void *debugger);

@@ -164,16 +164,6 @@ static void read_from_script(Debugger *debugger) {
     }
 }
 
-// Notes whether the debugger's next words would land in the middle of the program's line.
-static ssize_t pass_on_output(void *context, int descriptor, const void *bytes, size_t size) {
-    Debugger *debugger = context;
-    const ssize_t sent = write(descriptor, bytes, size);
-    if (sent > 0) {
-        debugger->mid_line = ((const char *)bytes)[sent - 1] != '\n';
-    }
-    return sent;
-}
-
 void repl_run(Machine *machine, Observers *observers, Restart *restart, void *context) {
     Arena *arena = machine->diag->arena;
     Debugger *debugger = arena_new(arena, Debugger);
@@ -184,8 +174,6 @@ void repl_run(Machine *machine, Observers *observers, Restart *restart, void *co
         .restart_context = context,
         .arena = arena,
         .scratch = arena_child(arena)};
-    machine->process->console->sink = pass_on_output;
-    machine->process->console->sink_context = debugger;
     debugger_begin(debugger);
     say(debugger, "Stopped at the start. `help` lists the commands.\n");
     debugger_show_stop(debugger);

@@ -5,10 +5,24 @@
 #include "sim/driver/report.h"
 #include "sim/driver/signals.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+// The next file to be opened would take a closed stream's number, and get its output. These
+// stand-ins are open the wrong way round, so using them still fails.
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0) {
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+        }
+    }
+}
+
 static int build_and_run(Session *session) {
     signals_guard_build(session);
     if (!build_image(session->diag, &session->options, &session->image) ||
         !session_start(session)) {
+        signals_guard_run(session); // nothing may now replace the error
         return STATUS_ERROR;
     }
     diag_flush(session->diag); // warnings come before the program's output
@@ -64,10 +78,10 @@ static int run(Diag *diag, int argc, char **argv) {
     } else {
         status = parsed == CLI_RUN ? build_and_run(&session) : STATUS_ERROR;
     }
-    signals_cancel_timeout(&session);
     return report_write(&session, status) ? status : STATUS_ERROR;
 }
 
 int main(int argc, char **argv) {
+    occupy_closed_streams();
     return cli_main("mrun", STATUS_ERROR, run, argc, argv);
 }

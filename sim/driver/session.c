@@ -43,7 +43,9 @@ void session_run(Session *session) {
 int session_finish(Session *session) {
     Machine *machine = &session->machine;
     console_close(&session->console, machine);
-    signals_cancel_timeout(session);
+    if (machine->stop.kind != STOP_EXIT || session->observers.list.count) {
+        console_end_line_on_terminal(&session->console);
+    }
     const uint32_t earlier_errors = session->diag->state.errors;
     display_finish(session);
     observers_finish(&session->observers, machine);

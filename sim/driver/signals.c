@@ -54,7 +54,7 @@ static void catch_signals(void (*handler)(int)) {
     }
 }
 
-// The alarm repeats, in case the first comes just before a wait begins. 0 turns it off.
+// The alarm repeats, in case the first comes just before a wait begins.
 static void set_alarm(const Options *options, uint64_t microseconds) {
     enum { PER_SECOND = 1000 * 1000, REPEAT = 50 * 1000 };
     const struct itimerval timer = {.it_interval = {.tv_usec = REPEAT},
@@ -96,8 +96,4 @@ void signals_guard_run(Session *session) {
     guarded.session = session;
     catch_signals(stop_machine);
     set_alarm(&session->options, session->options.timeout_microseconds);
-}
-
-void signals_cancel_timeout(const Session *session) {
-    set_alarm(&session->options, 0);
 }

@@ -71,7 +71,7 @@ static bool touch(Cache *cache, uint32_t block, bool writing) {
 }
 
 void cache_step(Cache *cache, Tally *tally, Site *site, const Step *step) {
-    if (step->address - DEVICE_BASE < DEVICE_REGISTER_BYTES) {
+    if (is_device_register(step->address)) {
         return;
     }
     // A double may lie across two blocks.

@@ -284,6 +284,12 @@ static void before_system_call(Checker *checker, const Step *step) {
     checker->heap_end = number == SBRK ? machine->process->heap_end : 0;
 }
 
+// Entering or leaving a signal handler replaces the registers.
+static void forget_registers(Checker *checker) {
+    memset(checker->regs, 0, sizeof checker->regs);
+    memset(checker->written_step, 0, sizeof checker->written_step);
+}
+
 static void after_system_call(Checker *checker, const Step *step) {
     const Machine *machine = checker->machine;
     for (uint32_t i = 0; i < step->uses.write_count; i++) {
@@ -295,9 +301,8 @@ static void after_system_call(Checker *checker, const Step *step) {
         shadow_grow_heap(&checker->memory, checker->heap_end,
                          machine->process->heap_end + HEAP_MARGIN);
     }
-    // Entering or leaving a signal handler replaces the registers.
     if (machine->cpu.pc != step->pc + 4 && !step->in_slot) {
-        memset(checker->regs, 0, sizeof checker->regs);
+        forget_registers(checker);
     }
 }
 
@@ -305,6 +310,12 @@ static void system_access(void *context, uint32_t address, uint32_t size, bool w
     Checker *checker = context;
     if (writing) {
         shadow_set_range(&checker->memory, address, size);
+    }
+    // An alarm comes between two steps, so the saving of its frame is all that we see of it.
+    const uint32_t handlers_entered = checker->machine->process->signals.handlers_entered;
+    if (checker->handlers_entered != handlers_entered) {
+        checker->handlers_entered = handlers_entered;
+        forget_registers(checker);
     }
 }
 

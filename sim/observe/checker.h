@@ -42,7 +42,8 @@ typedef struct {
     VEC(Call) calls;
     bool forgot_calls; // the outermost, because there were too many
     uint32_t end_of_text;
-    uint32_t heap_end; // before the current system call if that is sbrk, and else 0
+    uint32_t handlers_entered; // of signals, as last seen
+    uint32_t heap_end;         // before the current system call if that is sbrk, and else 0
     struct {
         uint32_t pc;
         bool compiled;

@@ -26,8 +26,7 @@ typedef struct {
 
 static void flush(Trace *trace, Machine *machine) {
     if (!file_write_descriptor(trace->descriptor, buffer_bytes(&trace->text)) && !machine->signal) {
-        machine->stop = machine->stop.kind == STOP_EXIT ? (Stop){0} : machine->stop;
-        machine_stop(machine, STOP_ERROR, "cannot write the trace: %s", strerror(errno));
+        machine_lose_output(machine, "the trace", errno);
     }
     trace->text.count = 0;
     arena_free(trace->scratch);
@@ -80,7 +79,7 @@ static void add_store(Trace *trace, Machine *machine, const Step *step) {
         const uint32_t address = step->address + done;
         uint8_t bytes[4] = {0};
         memory_peek(&machine->memory, address, bytes, size);
-        const uint32_t value = address - DEVICE_BASE < DEVICE_REGISTER_BYTES
+        const uint32_t value = is_device_register(address)
                                    ? machine->cpu.regs[step->op.d] & low_mask(8 * size)
                                    : read_sized(bytes, size, machine->memory.big_endian);
         add_effect(trace, "[0x%08x] = %d (0x%0*x)", address, (int32_t)value, (int)(2 * size),

@@ -1,5 +1,6 @@
 #include "sim/os/console.h"
 
+#include "common/file.h"
 #include "sim/os/clock.h"
 
 #include <errno.h>
@@ -17,17 +18,8 @@ static void wait_for(int descriptor, short event) {
     poll(&(struct pollfd){.fd = descriptor, .events = event}, 1, -1);
 }
 
-// Output that is lost makes even a finished run a failure.
-static void fail_to_write(Machine *machine, int cause) {
-    if (machine->stop.kind == STOP_EXIT) {
-        machine->stop = (Stop){0};
-    }
-    if (!machine_notice_signal(machine)) {
-        machine_stop(machine, STOP_ERROR, "cannot write the program's output: %s", strerror(cause));
-    }
-}
-
-static bool send_all(const Console *console, Machine *machine, int descriptor, Bytes bytes) {
+static bool send_all(Console *console, Machine *machine, int descriptor, Bytes bytes) {
+    console->mid_line = bytes.size ? bytes.data[bytes.size - 1] != '\n' : console->mid_line;
     while (bytes.size) {
         const ssize_t sent =
             console->sink ? console->sink(console->sink_context, descriptor, bytes.data, bytes.size)
@@ -35,7 +27,7 @@ static bool send_all(const Console *console, Machine *machine, int descriptor, B
         const int cause = sent < 0 ? errno : EINTR;
         bytes = sent > 0 ? (Bytes){bytes.data + sent, bytes.size - (size_t)sent} : bytes;
         if (bytes.size && (machine->signal || (cause != EINTR && cause != EAGAIN))) {
-            fail_to_write(machine, cause);
+            machine_lose_output(machine, "the program's output", cause);
             return false;
         }
         if (cause == EAGAIN) {
@@ -56,6 +48,19 @@ void console_flush_if_stale(Console *console, Machine *machine) {
     if (now >= console->last_flush + STALE_MILLISECONDS) {
         console->last_flush = now;
         console_flush(console, machine);
+    }
+}
+
+void console_end_line(Console *console) {
+    if (console->mid_line) {
+        console->mid_line =
+            !file_write_descriptor(STDERR_FILENO, (Bytes){(const uint8_t *)"\n", 1});
+    }
+}
+
+void console_end_line_on_terminal(Console *console) {
+    if (console->mid_line && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)) {
+        console_end_line(console);
     }
 }
 

@@ -30,6 +30,7 @@ typedef struct {
     int input_descriptor; // -1 for no input at all
     uint32_t input_next, input_end, output_size;
     bool input_ended;
+    bool mid_line;       // what was last sent did not end its line
     uint64_t last_flush; // in milliseconds
     bool wants_keys, terminal_changed;
     struct termios terminal;
@@ -45,6 +46,10 @@ void console_close(Console *console, Machine *machine);
 bool console_write(Console *console, Machine *machine, int descriptor, Bytes bytes);
 bool console_flush(Console *console, Machine *machine);
 void console_flush_if_stale(Console *console, Machine *machine);
+
+// These make mrun's next words on standard error start on a line of their own.
+void console_end_line(Console *console);
+void console_end_line_on_terminal(Console *console);
 
 // The next byte of input, waiting for it if need be. Waiting flushes the output first.
 int32_t console_peek(Console *console, Machine *machine);

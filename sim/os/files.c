@@ -85,6 +85,16 @@ Descriptor *files_find(Process *process, uint32_t number) {
                : NULL;
 }
 
+int files_host(Machine *machine, uint32_t number) {
+    const Descriptor *descriptor = files_find(machine->process, number);
+    return descriptor ? descriptor->host : -1;
+}
+
+int files_own_host(Machine *machine, uint32_t number) {
+    const Descriptor *descriptor = files_find(machine->process, number);
+    return descriptor && !descriptor->is_console ? descriptor->host : -1;
+}
+
 static void release(Descriptor *descriptor) {
     if (descriptor->is_open && !descriptor->is_console) {
         close(descriptor->host);

@@ -23,6 +23,12 @@ int32_t files_close(Process *process, uint32_t number);
 // Null unless it is open.
 Descriptor *files_find(Process *process, uint32_t number);
 
+// The host's descriptor: -1 unless it is open, which the host then reports as EBADF.
+int files_host(Machine *machine, uint32_t number);
+
+// The same for calls that would change a file: the console's may belong to a grader.
+int files_own_host(Machine *machine, uint32_t number);
+
 // Enters a host descriptor under the lowest free number, or closes it if there is none.
 int32_t files_adopt(Process *process, int host);
 

@@ -42,3 +42,7 @@ void linux_interrupt(Machine *machine);
 
 // Sleeps until that time on the monotonic clock. Returns 0, or -EINTR if a signal comes first.
 int32_t linux_wait_until(Machine *machine, uint64_t nanoseconds);
+
+// The flags of open: some of the program's, and the host's for any of them.
+enum { GUEST_NO_FOLLOW = 0x20000, GUEST_CREATE = 0x100, GUEST_TRUNCATE = 0x200 };
+int linux_host_flags(uint32_t guest);

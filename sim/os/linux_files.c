@@ -1,16 +1,11 @@
-// Linux's calls on descriptors and paths. files.c decides what may be reached.
+// Linux's calls on descriptors.
 #include "sim/os/files.h"
 #include "sim/os/linux.h"
 
-#include <dirent.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#define HERE ((uint32_t)CURRENT_FOLDER)
-enum { GUEST_NO_FOLLOW = 0x20000, GUEST_CREATE = 0x100, GUEST_TRUNCATE = 0x200 };
 
 static const struct {
     uint32_t guest;
@@ -27,7 +22,7 @@ static const struct {
     {GUEST_NO_FOLLOW, O_NOFOLLOW},
 };
 
-static int host_flags(uint32_t guest) {
+int linux_host_flags(uint32_t guest) {
     int host = 0;
     for (size_t i = 0; i < COUNT_OF(open_flags); i++) {
         host |= guest & open_flags[i].guest ? open_flags[i].host : 0;
@@ -41,23 +36,6 @@ static uint32_t guest_flags(int host) {
         guest |= host & open_flags[i].host ? open_flags[i].guest : 0;
     }
     return guest;
-}
-
-// A folder's descriptor and a path, as the calls that end in "at" take them.
-static GuestPath path_at(const uint32_t *arg, LastLink last_link) {
-    return (GuestPath){(int32_t)arg[0], arg[1], last_link};
-}
-
-// -1 unless it is open, which the host then reports as EBADF.
-static int host_of(Machine *machine, uint32_t number) {
-    const Descriptor *descriptor = files_find(machine->process, number);
-    return descriptor ? descriptor->host : -1;
-}
-
-// The same for calls that would change a file: the console's may belong to a grader.
-static int own_host_of(Machine *machine, uint32_t number) {
-    const Descriptor *descriptor = files_find(machine->process, number);
-    return descriptor && !descriptor->is_console ? descriptor->host : -1;
 }
 
 // Reading and writing
@@ -126,7 +104,7 @@ static int64_t seek(Machine *machine, uint32_t number, int64_t offset, uint32_t 
         }
         console_unread(machine->process->console);
     }
-    return host_result(lseek(host_of(machine, number), offset, (int)whence));
+    return host_result(lseek(files_host(machine, number), offset, (int)whence));
 }
 
 LINUX_CALL(lseek) {
@@ -143,12 +121,12 @@ LINUX_CALL(llseek) {
 }
 
 LINUX_CALL(ftruncate) {
-    return host_result(ftruncate(own_host_of(machine, arg[0]), (int32_t)arg[1]));
+    return host_result(ftruncate(files_own_host(machine, arg[0]), (int32_t)arg[1]));
 }
 
 LINUX_CALL(ftruncate64) {
     return host_result(
-        ftruncate(own_host_of(machine, arg[0]), (off_t)linux_join(machine, arg + 2)));
+        ftruncate(files_own_host(machine, arg[0]), (off_t)linux_join(machine, arg + 2)));
 }
 
 LINUX_CALL(fsync) {
@@ -160,24 +138,10 @@ LINUX_CALL(fdatasync) {
 }
 
 LINUX_CALL(fchmod) {
-    return host_result(fchmod(own_host_of(machine, arg[0]), arg[1] & 0777));
+    return host_result(fchmod(files_own_host(machine, arg[0]), arg[1] & 0777));
 }
 
 // Descriptors
-
-LINUX_CALL(openat) {
-    const LastLink last_link = arg[2] & GUEST_NO_FOLLOW ? KEEP_LAST_LINK : FOLLOW_LAST_LINK;
-    return files_open(machine, path_at(arg, last_link), host_flags(arg[2]), arg[3]);
-}
-
-LINUX_CALL(open) {
-    return linux_openat(machine, (const uint32_t[]){HERE, arg[0], arg[1], arg[2]});
-}
-
-LINUX_CALL(creat) {
-    return linux_open(machine,
-                      (const uint32_t[]){arg[0], 1 | GUEST_CREATE | GUEST_TRUNCATE, arg[1]});
-}
 
 LINUX_CALL(close) {
     return files_close(machine->process, arg[0]);
@@ -204,7 +168,7 @@ LINUX_CALL(dup3) {
 
 LINUX_CALL(pipe2) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC | (host_flags(arg[1]) & O_NONBLOCK)) != 0) {
+    if (pipe2(ends, O_CLOEXEC | (linux_host_flags(arg[1]) & O_NONBLOCK)) != 0) {
         return -errno;
     }
     uint32_t numbers[2];
@@ -221,8 +185,8 @@ LINUX_CALL(pipe2) {
 
 LINUX_CALL(fcntl64) {
     enum { DUPLICATE, GET_FD, SET_FD, GET_FLAGS, SET_FLAGS, DUPLICATE_CLOEXEC = 1030 };
-    const int flags = fcntl(host_of(machine, arg[0]), F_GETFL);
-    const int own = own_host_of(machine, arg[0]);
+    const int flags = fcntl(files_host(machine, arg[0]), F_GETFL);
+    const int own = files_own_host(machine, arg[0]);
     if (flags < 0) {
         return -errno;
     }
@@ -232,7 +196,8 @@ LINUX_CALL(fcntl64) {
     case GET_FD:
     case SET_FD: return 0;
     case GET_FLAGS: return guest_flags(flags);
-    case SET_FLAGS: return own < 0 ? -EINVAL : host_result(fcntl(own, F_SETFL, host_flags(arg[2])));
+    case SET_FLAGS:
+        return own < 0 ? -EINVAL : host_result(fcntl(own, F_SETFL, linux_host_flags(arg[2])));
     default: return -EINVAL;
     }
 }
@@ -241,7 +206,7 @@ LINUX_CALL(ioctl) {
     enum { GET_ATTRIBUTES = 0x540d, GET_WINDOW_SIZE = 0x40087468, TERMIOS_WORDS = 10 };
     const bool big_endian = machine->memory.big_endian;
     struct winsize window;
-    if (ioctl(host_of(machine, arg[0]), TIOCGWINSZ, &window) != 0) {
+    if (ioctl(files_host(machine, arg[0]), TIOCGWINSZ, &window) != 0) {
         return errno == EBADF ? -EBADF : -ENOTTY;
     }
     uint8_t bytes[4 * TERMIOS_WORDS] = {0};
@@ -252,176 +217,4 @@ LINUX_CALL(ioctl) {
     }
     return arg[1] == GET_ATTRIBUTES ? linux_put_bytes(machine, arg[2], bytes, sizeof bytes)
                                     : -ENOTTY;
-}
-
-// Paths
-
-LINUX_CALL(unlinkat) {
-    char path[PATH_MAX];
-    const int32_t failure = files_resolve(machine, path_at(arg, KEEP_LAST_LINK), path);
-    return failure ? failure : host_result(arg[2] & AT_REMOVEDIR ? rmdir(path) : unlink(path));
-}
-
-LINUX_CALL(unlink) {
-    return linux_unlinkat(machine, (const uint32_t[]){HERE, arg[0], 0});
-}
-
-LINUX_CALL(rmdir) {
-    return linux_unlinkat(machine, (const uint32_t[]){HERE, arg[0], AT_REMOVEDIR});
-}
-
-LINUX_CALL(mkdirat) {
-    char path[PATH_MAX];
-    const int32_t failure = files_resolve(machine, path_at(arg, KEEP_LAST_LINK), path);
-    return failure ? failure : host_result(mkdir(path, arg[2] & 0777));
-}
-
-LINUX_CALL(mkdir) {
-    return linux_mkdirat(machine, (const uint32_t[]){HERE, arg[0], arg[1]});
-}
-
-LINUX_CALL(renameat) {
-    char from[PATH_MAX];
-    char to[PATH_MAX];
-    int32_t failure = files_resolve(machine, path_at(arg, KEEP_LAST_LINK), from);
-    failure = failure ? failure : files_resolve(machine, path_at(arg + 2, KEEP_LAST_LINK), to);
-    return failure ? failure : host_result(rename(from, to));
-}
-
-LINUX_CALL(rename) {
-    return linux_renameat(machine, (const uint32_t[]){HERE, arg[0], HERE, arg[1]});
-}
-
-LINUX_CALL(faccessat) {
-    char path[PATH_MAX];
-    const int32_t failure = files_resolve(machine, path_at(arg, FOLLOW_LAST_LINK), path);
-    return failure ? failure : host_result(access(path, (int)arg[2]));
-}
-
-LINUX_CALL(access) {
-    return linux_faccessat(machine, (const uint32_t[]){HERE, arg[0], arg[1]});
-}
-
-LINUX_CALL(chmod) {
-    char path[PATH_MAX];
-    const int32_t failure = files_resolve(machine, (GuestPath){CURRENT_FOLDER, arg[0]}, path);
-    return failure ? failure : host_result(chmod(path, arg[1] & 0777));
-}
-
-static int64_t truncate_path(Machine *machine, uint32_t address, off_t size) {
-    char path[PATH_MAX];
-    const int32_t failure = files_resolve(machine, (GuestPath){CURRENT_FOLDER, address}, path);
-    return failure ? failure : host_result(truncate(path, size));
-}
-
-LINUX_CALL(truncate) {
-    return truncate_path(machine, arg[0], (int32_t)arg[1]);
-}
-
-LINUX_CALL(truncate64) {
-    return truncate_path(machine, arg[0], (off_t)linux_join(machine, arg + 2));
-}
-
-// The C library asks for /proc/self/exe as it starts, and manages without.
-LINUX_CALL(readlink) {
-    char path[PATH_MAX];
-    char target[PATH_MAX];
-    const GuestPath link = {CURRENT_FOLDER, arg[0], KEEP_LAST_LINK, .quiet = true};
-    const int32_t failure = files_resolve(machine, link, path);
-    const int64_t size =
-        failure ? failure : host_result(readlink(path, target, min_u64(arg[2], sizeof target)));
-    return size < 0 || linux_put_bytes(machine, arg[1], target, (size_t)size) == 0 ? size : -EFAULT;
-}
-
-static int64_t change_folder(Process *process, const char *path) {
-    free(process->folder);
-    process->folder = strdup(path);
-    return 0;
-}
-
-LINUX_CALL(fchdir) {
-    const Descriptor *folder = files_find(machine->process, arg[0]);
-    return !folder        ? -EBADF
-           : folder->path ? change_folder(machine->process, folder->path)
-                          : -ENOTDIR;
-}
-
-LINUX_CALL(chdir) {
-    char path[PATH_MAX];
-    struct stat status;
-    const int32_t failure = files_resolve(machine, (GuestPath){CURRENT_FOLDER, arg[0]}, path);
-    if (failure || stat(path, &status) != 0) {
-        return failure ? failure : -errno;
-    }
-    return S_ISDIR(status.st_mode) ? change_folder(machine->process, path) : -ENOTDIR;
-}
-
-LINUX_CALL(getcwd) {
-    char own[PATH_MAX];
-    const char *folder =
-        machine->process->folder ? machine->process->folder : getcwd(own, sizeof own);
-    if (!folder) {
-        return -errno;
-    }
-    const size_t size = strlen(folder) + 1;
-    return size > arg[1]                                    ? -ERANGE
-           : linux_put_bytes(machine, arg[0], folder, size) ? -EFAULT
-                                                            : (int64_t)size;
-}
-
-static void turn_field(const Machine *machine, void *field, size_t size) {
-    uint8_t *bytes = field;
-    for (size_t i = 0; machine->memory.big_endian != HOST_IS_BIG_ENDIAN && i < size / 2; i++) {
-        const uint8_t first = bytes[i];
-        bytes[i] = bytes[size - 1 - i];
-        bytes[size - 1 - i] = first;
-    }
-}
-
-// The next two structures are laid out alike on every Linux, apart from the byte order.
-#define TURN(field) turn_field(machine, &(field), sizeof(field))
-
-static int64_t put_status(Machine *machine, uint32_t address, struct statx *status) {
-    struct statx_timestamp *times[] = {&status->stx_atime, &status->stx_ctime, &status->stx_mtime};
-    status->stx_mask &= STATX_BASIC_STATS;
-    TURN(status->stx_mask), TURN(status->stx_blksize), TURN(status->stx_nlink);
-    TURN(status->stx_uid), TURN(status->stx_gid), TURN(status->stx_mode), TURN(status->stx_ino);
-    TURN(status->stx_size), TURN(status->stx_blocks);
-    TURN(status->stx_rdev_major), TURN(status->stx_rdev_minor);
-    TURN(status->stx_dev_major), TURN(status->stx_dev_minor);
-    for (size_t i = 0; i < COUNT_OF(times); i++) {
-        TURN(times[i]->tv_sec), TURN(times[i]->tv_nsec);
-    }
-    return linux_put_bytes(machine, address, status, sizeof *status);
-}
-
-LINUX_CALL(statx) {
-    char path[PATH_MAX] = "";
-    uint32_t length = 1;
-    memory_string_length(&machine->memory, arg[1], 1, &length);
-    const bool of_descriptor = (arg[2] & AT_EMPTY_PATH) && length == 0;
-    const LastLink last_link = arg[2] & AT_SYMLINK_NOFOLLOW ? KEEP_LAST_LINK : FOLLOW_LAST_LINK;
-    const int32_t failure =
-        of_descriptor ? 0 : files_resolve(machine, path_at(arg, last_link), path);
-    struct statx status = {0};
-    if (failure || statx(of_descriptor ? host_of(machine, arg[0]) : AT_FDCWD, path,
-                         AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS, &status) != 0) {
-        return failure ? failure : -errno;
-    }
-    return put_status(machine, linux_stack_argument(machine, 4), &status);
-}
-
-LINUX_CALL(getdents64) {
-    _Alignas(struct dirent64) uint8_t bytes[2 * PAGE_BYTES];
-    const int64_t size =
-        host_result(getdents64(own_host_of(machine, arg[0]), bytes, min_u64(arg[2], PAGE_BYTES)));
-    for (int64_t at = 0; at < size;) {
-        struct dirent64 *entry = (struct dirent64 *)(bytes + at);
-        at += entry->d_reclen;
-        // A 32-bit readdir gives up at numbers that do not fit.
-        entry->d_ino = (entry->d_ino & INT32_MAX) ? entry->d_ino & INT32_MAX : 1;
-        entry->d_off &= INT32_MAX;
-        TURN(entry->d_ino), TURN(entry->d_off), TURN(entry->d_reclen);
-    }
-    return size < 0 || linux_put_bytes(machine, arg[1], bytes, (size_t)size) == 0 ? size : -EFAULT;
 }

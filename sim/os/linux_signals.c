@@ -136,6 +136,7 @@ static Flow call_handler(Machine *machine, uint32_t number) {
                                    [SAVED_MASK + 1] = (uint32_t)(signals->blocked >> 32),
                                    [SIGNAL_INFO] = number};
     memcpy(frame + SAVED_REGISTERS, cpu->regs, sizeof(uint32_t) * REG_COUNT);
+    signals->handlers_entered++;
     if (linux_put_words(machine, sp, frame, FRAME_WORDS) || !map_return_page(&machine->memory)) {
         return machine_stop(machine, STOP_FAULT, "the stack has no room to handle signal %u",
                             number);

@@ -185,6 +185,7 @@ void process_note(Machine *machine, const char *message, const char *cure) {
     message = arena_copy(process->arena, message, strlen(message));
     map_enter_text(process->arena, &process->notes, message)->value = process;
     console_flush(process->console, machine);
+    console_end_line_on_terminal(process->console);
     diag_report(machine->diag, SEVERITY_NOTE, backtrace_place(machine, machine->cpu.pc), "%s",
                 message);
     if (cure) {

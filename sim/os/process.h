@@ -43,7 +43,8 @@ typedef struct {
 
 typedef struct {
     SignalAction actions[SIGNAL_COUNT + 1];
-    uint64_t blocked, pending;         // signal n is bit n - 1
+    uint64_t blocked, pending; // signal n is bit n - 1
+    uint32_t handlers_entered;
     uint64_t alarm_at, alarm_interval; // nanoseconds on the monotonic clock; 0 for none
 } Signals;
 

@@ -1,5 +1,7 @@
 """Faults are explained with their line, their values and a backtrace."""
 
+import os
+import pty
 import signal
 import subprocess
 
@@ -33,6 +35,17 @@ FAULTS = {
 
 
 class Faults(ToolTest):
+    def test_a_message_starts_its_own_line_on_a_terminal(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        self.write("a.s", program(call(1, a0=42) + "break"))
+        subprocess.run([BIN / "mrun", "a.s"], cwd=self.folder, stdout=theirs, stderr=theirs, check=False)
+        shown = b""
+        while b"error" not in shown:
+            shown += os.read(ours, 100)
+        self.assertTrue(shown.startswith(b"42\r\n"), shown)
+
     def is_explained(self, text, *phrases):
         for engine in ENGINES:
             result = self.run_source(program(text, DATA), f"--engine={engine}", status=FAULT)

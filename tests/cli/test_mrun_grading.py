@@ -41,6 +41,18 @@ class Limits(ToolTest):
                 self.addCleanup(child.kill)
                 self.assertEqual(child.wait(20), LIMIT)
 
+    def test_timeout_when_nobody_reads_the_message_either(self):
+        with subprocess.Popen([BIN / "mrun", "--timeout=0.2", self.write("a.s", program(call(1) + "j main"))],
+                              cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
+            self.addCleanup(child.kill)
+            self.assertEqual(child.wait(20), LIMIT)
+
+    def test_closed_output_does_not_land_in_a_file(self):
+        self.write("a.s", program(call(13, a0="name", a1=1) + call(1), 'name: .asciiz "file"'))
+        result = self.command("sh", "-c", '"$0" a.s >&-', BIN / "mrun", status=NOT_STARTED)
+        self.assertSays(result, "cannot write")
+        self.assertEqual(self.read("file"), "")
+
     def test_timeout_while_building(self):
         with subprocess.Popen([BIN / "mrun", "--timeout=0.2", "--report=r", "-"], cwd=self.folder,
                               stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
