@@ -99,7 +99,7 @@ Place place_in_piece(Link *link, const Piece *piece, uint32_t offset) {
 }
 
 Place place_of_symbol(Link *link, Input *input, uint32_t index) {
-    if (!input->pieces || !has_source(link, input)) {
+    if (!input->pieces || index >= input->object->symbols.count || !has_source(link, input)) {
         return (Place){.file = input_name(input)};
     }
     const Place place = object_symbol_place(link->diag, input->object, index);

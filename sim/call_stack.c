@@ -23,9 +23,8 @@ void call_stack_free(CallStack *stack) {
 }
 
 void call_stack_make_room(CallStack *stack) {
-    enum {
-        NEWEST = MAX_FRAMES / 16
-    }; // a loop that uses jal as a jump copies these again and again
+    // Few, because a loop that uses jal as a jump copies these again and again.
+    enum { NEWEST = MAX_FRAMES / 16 };
     Frame *top = stack->base - OUTERMOST_FRAMES - NEWEST;
     memmove(top, stack->top, NEWEST * sizeof(Frame));
     stack->forgotten += (uint64_t)(top - stack->top);
