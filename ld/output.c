@@ -39,10 +39,13 @@ Elf32_Sym output_symbol(const Link *link, const Global *global) {
 // The labels that a compiler makes up would only hide the names of functions and variables.
 static bool is_worth_keeping(const Input *input, const Elf32_Sym *symbol, const char *name) {
     const Piece *piece = piece_of(input, symbol);
+    if (piece && !piece->output) {
+        return false;
+    }
     if (ELF32_ST_TYPE(symbol->st_info) == STT_FILE) {
         return true;
     }
-    return symbol_is_label(symbol) && (!piece || piece->output) &&
+    return symbol_is_label(symbol) &&
            !(input->object->compiled && (name[0] == '$' || starts_with(name, ".L")));
 }
 

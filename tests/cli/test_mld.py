@@ -244,6 +244,14 @@ class Errors(LinkTest):
         for record, words in (((0, 99), "type 99"), ((8, 4), "damaged"), ((0, 0xfff04), "damaged")):
             self.assertSays(self.refusal(self.write("b.o", sound[:at] + struct.pack("<2I", *record) + sound[at + 8:])), words)
 
+    def test_a_symbol_of_any_type_goes_with_its_dropped_section(self):
+        data = bytearray(self.read_bytes(self.assemble("a", f"main:{EXIT}\n.section .comment\nremark: .byte 0\n")))
+        elf = Elf(bytes(data))
+        index = [name for name, _ in elf.symbol_list()].index("remark")
+        data[elf.sections[".symtab"].offset + 16 * index + 12] = 4  # STT_FILE
+        self.mld("-o", "prog", self.write("b.o", bytes(data)))
+        self.assertNotIn("remark", Elf(self.read_bytes("prog")).symbols)
+
     def test_inputs_are_never_overwritten(self):
         main = self.assemble("a", "main:" + EXIT)
         library = self.archive("libb.a", b="nop")
