@@ -58,10 +58,10 @@ static void describe(const X64 *x64, ZydisEncoderRequest *request, X operand) {
         out->mem.base = ZYDIS_REGISTER_RIP;
         out->mem.size = operand.size;
     } else {
-        const uint32_t address_size = operand.kind == X_GUEST ? 4 : 8;
+
         out->type = ZYDIS_OPERAND_TYPE_MEMORY;
-        out->mem.base = register_name(operand.base, address_size);
-        out->mem.index = register_name(operand.index, address_size);
+        out->mem.base = register_name(operand.base, 8);
+        out->mem.index = register_name(operand.index, 8);
         out->mem.scale = (uint8_t)operand.scale;
         out->mem.displacement = operand.value;
         out->mem.size = operand.size;

@@ -52,7 +52,7 @@ typedef enum {
     X_XMM,
     X_IMMEDIATE,
     X_MEMORY, // base + index * scale + value
-    X_GUEST,  // the same in the program's memory, wrapping at 32 bits
+    X_GUEST,  // the same in the program's memory; a sum that would wrap lands in a guard
     X_SHARED, // `value` bytes into the translator's own mapping
     X_DISTANCE,
 } XKind;
