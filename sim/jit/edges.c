@@ -74,24 +74,47 @@ bool edge_must_poll(const Translation *t, const Block *block) {
                     (loop->depth == DEEPEST_LOOP && block->pc <= t->node->block->pc));
 }
 
-// A short block that ends in jr, such as a switch's dispatch, is copied wherever it is wanted. That
-// saves a jump, and the processor predicts each copy apart.
-static bool is_worth_copying(const Translation *t, Block *block, Node *copy) {
-    enum { LONGEST_COPY = 8 };
-    if (!block || !t->node) {
+static bool is_short(const Translation *t, Block *block, Node *node) {
+    enum { LONGEST_COPY = 10 };
+    *node = (Node){.block = block};
+    if (block) {
+        node_measure(t->jit->machine, node);
+    }
+    return block && node->length <= LONGEST_COPY;
+}
+
+static bool is_dispatch(const Translation *t, Block *block) {
+    Node node;
+    return is_short(t, block, &node) && node.ending == END_INDIRECT &&
+           node_op(&t->region, &node, node.length)->s != REG_RA;
+}
+
+// A switch's dispatch, and the test of its range just before, are copied wherever they are wanted.
+// That saves jumps, and the processor predicts each copy apart. Returns whether it made a copy.
+static bool emit_copy(Translation *t, Block *block) {
+    Node copy;
+    if (!t->node || !is_short(t, block, &copy)) {
         return false;
     }
-    *copy = (Node){.block = block};
-    node_measure(t->jit->machine, copy);
-    return copy->ending == END_INDIRECT && copy->length <= LONGEST_COPY &&
-           node_op(&t->region, copy, copy->length)->s != REG_RA;
+    const bool tests_range =
+        !t->in_copy && copy.ending == END_BRANCH &&
+        (is_dispatch(t, block_at(t, copy.target)) || is_dispatch(t, block_at(t, copy.next)));
+    if (tests_range) {
+        arrive_at(t, block->pc);
+        emit_count(t, 0, true); // it may be the head of a loop
+    } else if (!is_dispatch(t, block)) {
+        return false;
+    }
+    const bool was_in_copy = t->in_copy;
+    t->in_copy = true;
+    emit_node_body(t, &copy, UINT32_MAX);
+    t->in_copy = was_in_copy;
+    return true;
 }
 
 void emit_edge(Translation *t, uint32_t pc, bool follows) {
     Block *block = block_at(t, pc);
-    Node copy;
-    if (!follows && is_worth_copying(t, block, &copy)) {
-        emit_node_body(t, &copy, UINT32_MAX);
+    if (!follows && emit_copy(t, block)) {
         return;
     }
     const Context wanted = block ? block->context : conventional_context(t->jit);
@@ -129,7 +152,8 @@ void emit_edge_if(Translation *t, Condition condition, uint32_t pc) {
                              .jump = jump,
                              .pc = pc,
                              .context = t->context,
-                             .from = t->node});
+                             .from = t->node,
+                             .in_copy = t->in_copy});
     }
 }
 
@@ -151,6 +175,7 @@ void emit_later_parts(Translation *t) {
             x64_jump_to(x64, ALWAYS, later.pc);
         } else if (later.kind == LATER_EDGE) {
             t->node = later.from;
+            t->in_copy = later.in_copy;
             t->context = later.context;
             emit_edge(t, later.pc, false);
         }

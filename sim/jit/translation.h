@@ -11,8 +11,9 @@ typedef struct {
     uint32_t jump;
     uint32_t site;   // LATER_SITE
     uint32_t pc;     // where an edge or an aim goes, the jr that unwinds, or the code after a call
-    Context context; // these two for LATER_EDGE
+    Context context; // these three for LATER_EDGE
     const Node *from;
+    bool in_copy;
 } Later;
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     X64 *x64;
     Region region;
     const Node *node;
+    bool in_copy; // of another block, which is being written in place of a jump to it
     Context context;
     VEC(Later) later;
 
