@@ -3,10 +3,6 @@
 #include "sim/jit/runtime.h"
 #include "sim/jit/translate.h"
 
-static Block *block_at(const Translation *t, uint32_t pc) {
-    return jit_block(t->jit, op_at(t->jit->machine, pc));
-}
-
 void emit_count(Translation *t, int32_t pending, bool polls) {
     const int32_t steps = t->context.pending - pending;
     t->context.pending = pending;
@@ -36,10 +32,6 @@ static void change_map(Translation *t, const RegisterMap *to) {
 
 void emit_conventional_map(Translation *t) {
     change_map(t, &t->jit->convention);
-}
-
-static void add_later(Translation *t, Later later) {
-    vec_add(t->jit->scratch, &t->later, later);
 }
 
 void aim_at_block(Translation *t, uint32_t jump, uint32_t pc) {

@@ -2,12 +2,6 @@
 
 #include "sim/jit/templates.h"
 
-bool op_reads_d(const Op *op) {
-    const Primitive primitive = op->primitive;
-    return op_class(op) == CLASS_STORE || primitive == PRIM_MOVZ || primitive == PRIM_MOVN ||
-           primitive == PRIM_INS || primitive == PRIM_LWL || primitive == PRIM_LWR;
-}
-
 bool op_writes_d(const Op *op) {
     return op->d != REG_SINK && op->d != REG_ZERO &&
            (op_class(op) != CLASS_STORE || op->primitive == PRIM_SC);

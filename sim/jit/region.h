@@ -63,7 +63,6 @@ void node_measure(Machine *machine, Node *node);
 uint32_t node_size(const Node *node);
 
 // What a primitive does with its Op's registers.
-bool op_reads_d(const Op *op);
 bool op_writes_d(const Op *op);
 bool op_reads_t(const Op *op);
 

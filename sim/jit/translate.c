@@ -135,8 +135,7 @@ static bool takes_convention(const Jit *jit, const Block *block) {
 static void emit_table_call(Translation *t, X probed) {
     const uint32_t jump = x64_jump(t->x64, IF_NOT_EQUAL);
     EMIT(CALL, probed);
-    vec_add(t->jit->scratch, &t->later,
-            (Later){.kind = LATER_CALL, .jump = jump, .pc = x64_here(t->x64)});
+    add_later(t, (Later){.kind = LATER_CALL, .jump = jump, .pc = x64_here(t->x64)});
 }
 
 // bltzal and bgezal write the link register even when they do not call.
@@ -169,7 +168,7 @@ static void emit_call(Translation *t, const Transfer *transfer) {
         EMIT(MOV, x_memory(RSP, 4, 4), EAX);
         emit_table_call(t, emit_table_probe(t->x64));
     } else {
-        const Block *callee = jit_block(t->jit, op_at(t->jit->machine, node->target));
+        const Block *callee = block_at(t, node->target);
         EMIT(MOV, WIDE(RAX), x_immediate((int64_t)((uint64_t)node->target << 32 | node->next)));
         EMIT(PUSH, WIDE(RAX));
         if (callee && callee->entry) {
@@ -189,7 +188,7 @@ static void emit_indirect_jump(Translation *t, const Transfer *transfer) {
     if (transfer->branch->s == REG_RA) {
         const Later unwind = {
             .kind = LATER_UNWIND, .jump = x64_jump(t->x64, IF_NOT_EQUAL), .pc = transfer->pc};
-        vec_add(t->jit->scratch, &t->later, unwind);
+        add_later(t, unwind);
         EMIT(RET, x_immediate(sizeof(Frame) - sizeof(uint64_t)));
     } else {
         x64_jump_to(t->x64, IF_EQUAL, t->jit->stubs.pop);

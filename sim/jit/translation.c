@@ -12,7 +12,7 @@ void leave_if(Translation *t, Condition condition) {
     mark_site(t);
     const Later exit = {
         .kind = LATER_SITE, .jump = x64_jump(t->x64, condition), .site = (uint32_t)t->site};
-    vec_add(t->jit->scratch, &t->later, exit);
+    add_later(t, exit);
 }
 
 void emit_move(Translation *t, X to, X from) {

@@ -38,6 +38,15 @@ typedef struct {
 
 #define EMIT(mnemonic, ...) X64_EMIT(t->x64, OP(mnemonic), __VA_ARGS__)
 
+static inline void add_later(Translation *t, Later later) {
+    vec_add(t->jit->scratch, &t->later, later);
+}
+
+// Null if no block starts there.
+static inline Block *block_at(const Translation *t, uint32_t pc) {
+    return jit_block(t->jit, op_at(t->jit->machine, pc));
+}
+
 // Call it before an x86 instruction that the host may refuse.
 void mark_site(Translation *t);
 

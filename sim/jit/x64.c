@@ -1,5 +1,5 @@
-// Zydis has no static archive, and loading it at start-up would cost every short run a tenth of its
-// time, so it is loaded at the first translation. Programs repeat the same few thousand
+// Zydis has no static archive, and loading it at start-up would slow every short run,
+// so it is loaded at the first translation. Programs repeat the same few thousand
 // instructions, so encodings are remembered.
 #include "sim/jit/x64.h"
 
@@ -58,7 +58,6 @@ static void describe(const X64 *x64, ZydisEncoderRequest *request, X operand) {
         out->mem.base = ZYDIS_REGISTER_RIP;
         out->mem.size = operand.size;
     } else {
-
         out->type = ZYDIS_OPERAND_TYPE_MEMORY;
         out->mem.base = register_name(operand.base, 8);
         out->mem.index = register_name(operand.index, 8);
