@@ -18,15 +18,21 @@ MRUN := $(BUILD)/bin/mrun
 # $(call objects,SOURCES)
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
+# $(call links,FLAGS) is FLAGS if a program that uses libdw and libelf links with them, or else
+# nothing. Having the archives is not enough: Debian 13's lack one of their own functions.
+LINK_PROBE := int dwarf_begin_elf(), elf_begin(); int main(void) { return dwarf_begin_elf() + elf_begin(); }
+links = $(shell echo '$(LINK_PROBE)' | $(CC) -std=c11 -xc - -xnone $(LDFLAGS) $(1) -o /dev/null 2>/dev/null && echo '$(1)')
+
 # $(call libraries,NAMES). Loading shared libraries takes longer than running a small program, so
-# each is linked statically where the system has the archive.
-libraries = $(foreach name,$(1),$(or $(wildcard $(filter /%,$(shell $(CC) -print-file-name=lib$(name).a))),-l$(name)))
-ELF_LIBRARIES = $(call libraries,dw elf z) $(wildcard $(filter /%,$(shell $(CC) -print-file-name=libzstd.a)))
+# each is linked statically where that works.
+archive = $(wildcard $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)))
+libraries = $(foreach name,$(1),$(or $(call archive,$(name)),-l$(name)))
+ELF_LIBRARIES = $(or $(call links,$(call libraries,dw elf z) $(call archive,zstd) $(call archive,eu)),-ldw -lelf -lz)
 
 # For the same reason mas and mld are wholly static, if the system and the sanitizers allow it.
-$(MAS) $(MLD): private LINK_MODE = $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS))$(filter -l%,$(call libraries,c dw elf z)),,-static)
+$(MAS) $(MLD): private LINK_MODE = $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,$(if $(call links,-static $(ELF_LIBRARIES)),-static))
 
-COMMON_OBJECTS := $(call objects,$(wildcard common/*.c))
+COMMON_OBJECTS := $(call objects,$(wildcard common/*.c common/host/*.c))
 
 .PHONY: all demo clean
 .DELETE_ON_ERROR:

@@ -1,7 +1,9 @@
 #include "asm/address.h"
 
+#include "asm/dialect.h"
 #include "asm/emit.h"
 #include "asm/message.h"
+#include "asm/symbols.h"
 #include "common/reloc.h"
 
 static bool is_near(const Value *offset, uint32_t span) {
@@ -13,15 +15,60 @@ static bool is_near(const Value *offset, uint32_t span) {
            fits_signed((int64_t)(int32_t)field + span, 16);
 }
 
+// Whether the label's whole address will fit in one instruction, as in MARS's compact memory maps.
+// A processor that has no lui can reach no other.
+static bool lies_low(Assembler *as, const Value *offset, uint32_t span) {
+    const AsmOptions *options = as->options;
+    if (!offset->symbol || offset->minus || offset->reloc) {
+        return false;
+    }
+    if (options->compact || (options->restricts_instructions && !as->allowed[I_LUI])) {
+        return true;
+    }
+    if (LIKELY(!as->hindsight.pass || !as->hindsight.pass->has_low_data)) {
+        return false;
+    }
+    const Symbol *label = symbol_in_hindsight(as, offset->symbol, true);
+    return label && label->kind == SYMBOL_ADDRESS && label->section->fixed &&
+           !section_is_code(label->section) &&
+           fits_unsigned(label->section->address + label->value + offset->number + span, 15);
+}
+
+// Finds a way to reach the operand's address with no instruction of its own, if there is one.
+static bool reach_directly(Assembler *as, const Operand *operand, uint32_t span, Address *address) {
+    *address = (Address){operand->reg, operand->value};
+    if (lies_low(as, &operand->value, span)) {
+        address->offset.reloc = R_MIPS_16;
+        return true;
+    }
+    return is_near(&operand->value, span);
+}
+
+// GNU as does its working in the destination where it can. SPIM and MARS always use $at.
+static bool works_in_place(Assembler *as, uint32_t reg, uint32_t base) {
+    return reg < REG_F0 && reg != REG_ZERO && reg != base &&
+           (as->modes.noat || reg == as->modes.at || base == as->modes.at ||
+            dialect_assume_gnu(as));
+}
+
 void emit_load_address(Assembler *as, uint32_t reg, const Operand *operand) {
-    if (operand->reg == REG_ZERO) {
-        emit_load_value(as, reg, &operand->value);
-    } else if (is_near(&operand->value, 0)) {
-        emit_immediate(as, (Insn){I_ADDIU, {reg, operand->reg}}, 2, &operand->value);
+    const Value *value = &operand->value;
+    const uint32_t base = operand->reg;
+    Address address;
+    if (base == REG_ZERO && (value_is_constant(value) || value->reloc)) {
+        emit_load_value(as, reg, value);
+        return;
+    }
+    if (reach_directly(as, operand, 0, &address)) {
+        emit_immediate(as, (Insn){I_ADDIU, {reg, base}}, 2, &address.offset);
+        return;
+    }
+    const uint32_t scratch = works_in_place(as, reg, base) ? reg : emit_scratch_beside(as, base);
+    if (base == REG_ZERO) {
+        emit_load_halves(as, reg, scratch, value);
     } else {
-        const uint32_t sum = reg == operand->reg ? emit_scratch_beside(as, reg) : reg;
-        emit_load_value(as, sum, &operand->value);
-        EMIT(I_ADDU, reg, sum, operand->reg);
+        emit_load_value(as, scratch, value);
+        EMIT(I_ADDU, reg, scratch, base);
     }
 }
 
@@ -44,8 +91,9 @@ static Address split_address(Assembler *as, const Operand *operand, uint32_t scr
 
 Address address_prepare(Assembler *as, const Operand *operand, uint32_t span,
                         uint32_t still_needed) {
-    if (is_near(&operand->value, span)) {
-        return (Address){operand->reg, operand->value};
+    Address direct;
+    if (reach_directly(as, operand, span, &direct)) {
+        return direct;
     }
     const uint32_t scratch =
         emit_scratch_beside(as, operand->reg == as->modes.at ? operand->reg : still_needed);
@@ -74,17 +122,19 @@ static void store_lost_at(Assembler *as, const Operand *operand) {
 }
 
 void emit_access(Assembler *as, InsnId id, uint32_t reg, const Operand *operand) {
+    Address address;
+    if (reach_directly(as, operand, 0, &address)) {
+        emit_at(as, id, reg, &address, 0);
+        return;
+    }
     if (UNLIKELY(reg == REG_AT) && id == I_SW && as->modes.at == REG_AT &&
-        operand->reg == REG_ZERO && !is_near(&operand->value, 0)) {
+        operand->reg == REG_ZERO) {
         store_lost_at(as, operand);
         return;
     }
     const bool reads_register = insn_field(id, 0)->role & READ;
-    // Under .set noat, a load can do its working in its own destination.
-    const bool in_place = as->modes.noat && !reads_register && reg < REG_F0 && reg != REG_ZERO &&
-                          reg != operand->reg && !is_near(&operand->value, 0);
-    const Address address = in_place
-                                ? split_address(as, operand, reg)
-                                : address_prepare(as, operand, 0, reads_register ? reg : REG_ZERO);
+    address = !reads_register && works_in_place(as, reg, operand->reg)
+                  ? split_address(as, operand, reg)
+                  : address_prepare(as, operand, 0, reads_register ? reg : REG_ZERO);
     emit_at(as, id, reg, &address, 0);
 }

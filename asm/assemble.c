@@ -4,10 +4,12 @@
 #include "asm/assemble.h"
 
 #include "asm/branch.h"
+#include "asm/dialect.h"
 #include "asm/directive.h"
 #include "asm/dwarf.h"
 #include "asm/emit.h"
 #include "asm/fixup.h"
+#include "asm/habits.h"
 #include "asm/input.h"
 #include "asm/listing.h"
 #include "asm/match.h"
@@ -42,7 +44,10 @@ static Assembler *begin_pass(Diag *diag, const AsmOptions *options, const Assemb
     as->arena = arena;
     as->diag = diag;
     as->options = options;
-    as->modes = (Modes){.at = REG_AT, .architecture = options->architecture};
+    as->modes = (Modes){.at = REG_AT,
+                        .architecture = options->architecture,
+                        .soft_float = options->fp_abi == Val_GNU_MIPS_ABI_FP_SOFT};
+    as->keeps_listed = options->listing || (previous && previous->names_at);
     as->abicalls = options->abicalls;
     as->fp_abi = options->fp_abi;
     as->loc_is_statement = true;
@@ -63,6 +68,7 @@ static Assembler *begin_pass(Diag *diag, const AsmOptions *options, const Assemb
     vec_reserve(arena, &as->symbols, BUILT_IN_NAMES);
     instructions_register(as);
     directives_register(as);
+    dialect_begin(as);
     as->dot = symbol_named(as, ".");
     allow_instructions(as);
     vec_each (definition, &options->definitions) {
@@ -91,14 +97,15 @@ static void run_pass(Assembler *as, const char *name, Bytes source) {
     dwarf_finish(as);
     symbols_name_sections(as);
     symbols_resolve_aliases(as);
-    check_jump_tables(as);
     if (!as->stopped) {
         fixups_settle(as);
+        habits_check(as);
     }
     // Only now is it known whether there is a handler, which limits what may fill a slot.
     const bool filled_blindly =
         as->options->delay_slots == SLOTS_FILL && as->has_kernel_text && as->hindsight.number == 0;
-    as->needs_another_pass |= filled_blindly || symbols_first_surprise(as);
+    as->needs_another_pass |= filled_blindly || (as->has_low_data && as->hindsight.number == 0) ||
+                              dialect_was_misjudged(as) || symbols_first_surprise(as);
 }
 
 static void report_endless_passes(Assembler *as) {

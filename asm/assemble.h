@@ -1,6 +1,8 @@
 // The assembler as a library: source text in, an ELF object out.
 #pragma once
 
+#include "common/capacity.h"
+#include "common/dialect.h"
 #include "common/elf_write.h"
 #include "common/isa.h"
 
@@ -23,13 +25,19 @@ typedef struct {
     AbiCalls abicalls;
     uint32_t fp_abi; // a Val_GNU_MIPS_ABI_FP_ value; if 0, it follows from the instructions
     ListingStyle listing;
+    Compat compat;
+    bool has_gnu_flags;  // a compiler's driver, or a Makefile for GNU as, gave the options
+    bool compact;        // every label will lie below 0x8000
+    bool sandbox;        // the object may name no source lines but the file's own
+    uint64_t max_memory; // for all the sections
     Strings include_folders;
     VEC(Definition) definitions;
     bool restricts_exports, restricts_instructions;
     Strings exports, allowed_instructions;
 } AsmOptions;
 
-#define ASM_DEFAULTS ((AsmOptions){.architecture = R2, .delay_slots = SLOTS_DEFAULT})
+#define ASM_DEFAULTS                                                                               \
+    ((AsmOptions){.architecture = R2, .delay_slots = SLOTS_DEFAULT, .max_memory = MAX_SECTION_SIZE})
 
 typedef struct {
     ElfFile object;

@@ -44,6 +44,7 @@ typedef struct {
     const Directive *directive;
     Macro *macros;
     Text eqv;
+    Construct construct; // what using the mnemonic or directive shows
 } Meaning;
 
 typedef enum {
@@ -107,7 +108,8 @@ typedef struct {
     Loc loc;
     uint8_t kind;
     uint8_t reloc;
-    bool guessed; // it rests on a symbol that this pass has no value for
+    bool guessed;       // it rests on a symbol that this pass has no value for
+    bool lost_fraction; // a division in it left a remainder
 } Value;
 
 typedef enum {
@@ -152,6 +154,11 @@ typedef struct {
     LinePoint last; // its file is 0 until the first row
 } LineSequence;
 
+typedef struct {
+    uint32_t offset;
+    Loc loc;
+} CodePlace;
+
 struct AsmSection {
     const char *name;
     uint32_t type, flags, align, entry_size;
@@ -163,7 +170,8 @@ struct AsmSection {
     LineSequence lines;
     Words branches;  // for each fixup that may grow, its number among all the file's branches
     Words jump_runs; // offsets at which a j or b has another after it
-    uint32_t index;  // in the ELF file
+    VEC(CodePlace) sums_with_ra;
+    uint32_t index; // in the ELF file
 };
 
 typedef enum { INPUT_FILE, INPUT_MACRO, INPUT_REPEAT, INPUT_EQV } InputKind;
@@ -195,7 +203,7 @@ typedef struct {
 
 // What .set push saves.
 typedef struct {
-    bool noreorder, noat;
+    bool noreorder, noat, soft_float;
     uint32_t at;
     Architecture architecture;
 } Modes;
@@ -211,6 +219,7 @@ typedef struct {
     bool failed;
     bool has_doubled_comma; // to GNU as, an operand left out
     bool follows_semicolon;
+    char after_comma_and_hash; // what starts a comment that directly follows a comma, or 0
     Operand operands[MAX_OPERANDS];
 } Statement;
 
@@ -233,7 +242,15 @@ typedef struct {
     const Symbol *head;
     const AsmSection *section;
     uint32_t offset, size;
+    bool under_noat;
 } Listed;
+
+typedef struct {
+    DialectNotes notes;
+    Construct *of_pseudo; // for each row of pseudo.def
+    Compat so_far;
+    bool assumed[COMPAT_GNU + 1], assumed_not_gnu;
+} Dialect;
 
 // The last instruction, with what it takes to lift it out again and move it into a delay slot.
 typedef struct {
@@ -321,6 +338,12 @@ struct Assembler {
     TableFiles source_table, compiler_table;
     bool has_compiler_lines;
     bool loc_is_statement;
+    const char *compiled_from; // the name that a compiler's .file gives
+
+    Dialect dialect;
+    bool names_at, uses_scratch, has_begun_frame;
+    bool has_low_data; // some section has a fixed address below 0x8000
+    bool keeps_listed;
     VEC(Listed) listed;
 };
 
@@ -351,6 +374,11 @@ static inline bool is_eqv(const Symbol *word) {
 // Whether it is a mnemonic, a directive or a macro.
 static inline bool is_head(const Symbol *word) {
     return word->meaning && !word->meaning->eqv.start;
+}
+
+// A compiler's driver reuses the name of its temporary file, so those lines are no use to anyone.
+static inline bool source_is_temporary(const Assembler *as) {
+    return as->compiled && as->options->has_gnu_flags;
 }
 
 static inline bool is_gpr(const Operand *operand) {

@@ -54,7 +54,7 @@ static Lifted lift_previous(Assembler *as) {
     if (lifted.has_fixup) {
         lifted.fixup = section->fixups.items[--section->fixups.count];
     }
-    if (as->options->listing) {
+    if (as->keeps_listed) {
         as->listed.count--;
     }
     const Buffer program = section->lines.program;
@@ -216,48 +216,5 @@ void emit_transfer(Assembler *as, const Insn *insn, const Value *target) {
     }
     if (is_unconditional(insn) && !as->modes.noreorder) {
         note_plain_jump(as, start, labelled);
-    }
-}
-
-static bool slots_are_a_guess(const Assembler *as) {
-    return (as->options->delay_slots == SLOTS_DEFAULT || as->options->delay_slots == SLOTS_FILL) &&
-           !as->compiled;
-}
-
-static void offer_both_cures(Assembler *as) {
-    diag_help(as->diag, "if it was written for SPIM or MARS, use --delay-slots=none");
-    diag_help(as->diag,
-              "if it counts the delay slots, say so with --delay-slots=nop or .set noreorder");
-}
-
-void check_return_address_arithmetic(Assembler *as) {
-    if (slots_are_a_guess(as) && !as->modes.noreorder &&
-        statement_error(as, as->statement.loc,
-                        "this does arithmetic on $ra, so its meaning may depend on the nop that "
-                        "follows each branch and jump")) {
-        offer_both_cures(as);
-    }
-}
-
-static int compare_offsets(const void *a, const void *b) {
-    return order_of(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-void check_jump_tables(Assembler *as) {
-    vec_each (entry, &as->symbols) {
-        const Symbol *label = *entry;
-        if (!label->address_taken || label->kind != SYMBOL_ADDRESS || !slots_are_a_guess(as)) {
-            continue;
-        }
-        const Words *runs = &label->section->jump_runs;
-        const uint32_t offset = (uint32_t)label->value;
-        if (runs->count &&
-            bsearch(&offset, runs->items, runs->count, sizeof offset, compare_offsets)) {
-            error_at(as, label->defined_at,
-                     "'%s' looks like a table of jumps, and the nop after each makes its entries 4 "
-                     "bytes longer",
-                     label->name);
-            offer_both_cures(as);
-        }
     }
 }

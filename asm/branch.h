@@ -11,7 +11,3 @@ void emit_unless(Assembler *as, const Insn *branch, const Insn *skipped);
 
 // Has the next pass rewrite the branch with this number.
 void branch_mark_far(Assembler *as, uint32_t number);
-
-// Refuses code that counts on there being no nops, unless the user has said which it is.
-void check_return_address_arithmetic(Assembler *as);
-void check_jump_tables(Assembler *as);

@@ -84,11 +84,11 @@ static void emit_real(Assembler *as, const Directive *directive, const Operand *
                       uint32_t times) {
     Value value = item->value;
     if (item->kind != OPERAND_VALUE ||
-        (value.kind != VALUE_REAL && !expr_try_constant(as, &value))) {
+        (value.kind != VALUE_REAL && !expr_try_constant(as, &value) && !value_names_real(&value))) {
         refuse_item(as, directive, item, "it takes numbers such as 1.5, -3 or 6.02e23");
         return;
     }
-    emit_copies(as, &(Value){.number = (int64_t)value_real_bits(&value, directive->size)},
+    emit_copies(as, &(Value){.number = (int64_t)value_real_bits(as, &value, directive->size)},
                 directive->size, times, R_MIPS_NONE);
 }
 

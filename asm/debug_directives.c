@@ -16,6 +16,7 @@ static const char *string_operand(Assembler *as, uint32_t index) {
 static void name_file(Assembler *as, const Directive *directive) {
     (void)directive;
     if (as->statement.operands[0].kind != OPERAND_VALUE) {
+        as->compiled_from = string_operand(as, 0);
         return;
     }
     const uint32_t number =
@@ -25,6 +26,9 @@ static void name_file(Assembler *as, const Directive *directive) {
     if (!first) {
         statement_error(as, as->statement.loc, ".file needs a name in double quotes");
         return;
+    }
+    if (!as->compiled_from) {
+        as->compiled_from = second ? second : first;
     }
     while (as->compiler_table.count <= number) {
         vec_add(as->arena, &as->compiler_table, (TableFile){0});
@@ -61,6 +65,9 @@ static void mark_line(Assembler *as, const Directive *directive) {
                           as->statement.loc);
         }
         point.ends_prologue |= same_text(word, "prologue_end");
+    }
+    if (as->options->sandbox) {
+        return;
     }
     if (!as->has_compiler_lines) {
         dwarf_use_compiler_lines(as);

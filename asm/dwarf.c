@@ -3,8 +3,8 @@
 #include "asm/section.h"
 #include "common/version.h"
 
+#include "common/host/files.h"
 #include <dwarf.h>
-#include <unistd.h>
 
 // A "special opcode" adds a row and advances both line and address, in one byte.
 enum { LINE_BASE = -3, LINE_RANGE = 12, OPCODE_BASE = 13 };
@@ -225,14 +225,15 @@ static bool has_contents(const Assembler *as, const char *name) {
 
 void dwarf_finish(Assembler *as) {
     const bool has_unit = has_contents(as, ".debug_info");
-    if (has_contents(as, ".debug_line")) {
+    if (has_contents(as, ".debug_line") ||
+        (source_is_temporary(as) && (!as->compiler_table.count || as->options->sandbox))) {
         return;
     }
     if (has_unit && !as->has_compiler_lines) {
         dwarf_use_compiler_lines(as);
     }
-    char folder[PATH_MAX];
-    if (!getcwd(folder, sizeof folder)) {
+    char folder[HOST_PATH_MAX];
+    if (host_real_path(".", folder) != 0) {
         folder[0] = '\0';
     }
     const TableFiles *files = as->has_compiler_lines ? &as->compiler_table : &as->source_table;

@@ -13,7 +13,7 @@ const char *const architecture_names[] = {"mips1", "mips32", "mips32r2"};
 void emit_review_options(Assembler *as) {
     const AsmOptions *options = as->options;
     as->previous.movable = false;
-    as->watches_instructions = options->listing || options->restricts_instructions ||
+    as->watches_instructions = as->keeps_listed || options->restricts_instructions ||
                                options->delay_slots == SLOTS_FILL ||
                                options->delay_slots == SLOTS_NONE || as->modes.architecture != R2;
 }
@@ -106,9 +106,27 @@ static void check_written_slot(Assembler *as, const Insn *insn) {
     }
 }
 
+static inline bool is_floating_point(InsnId id) {
+    enum { COP1 = 0x11, COP1X = 0x13, LWC1 = 0x31, LDC1 = 0x35, SWC1 = 0x39, SDC1 = 0x3d };
+    static const bool opcodes[64] = {
+        [COP1] = true, [COP1X] = true, [LWC1] = true, [LDC1] = true, [SWC1] = true, [SDC1] = true};
+    return opcodes[isa_insns[id].bits >> 26];
+}
+
+static void note_floating_point(Assembler *as) {
+    as->uses_floating_point = true;
+    if (as->modes.soft_float &&
+        statement_error(as, as->statement.loc,
+                        "%s needs the floating-point unit, but this code is built for soft-float",
+                        as->statement.head->name)) {
+        diag_help(as->diag, "build with -mhard-float, or put '.set hardfloat' before it");
+    }
+}
+
 void emit_as(Assembler *as, const Insn *insn, ListedKind kind) {
-    as->uses_floating_point |=
-        (isa_insns[insn->id].bits >> 26 & 0x15) == 0x11; // the opcodes of coprocessor 1
+    if (is_floating_point(insn->id)) {
+        note_floating_point(as);
+    }
     if (LIKELY(!as->watches_instructions)) {
         put_word(as, insn_encode(insn));
         return;
@@ -126,7 +144,7 @@ void emit_as(Assembler *as, const Insn *insn, ListedKind kind) {
                               .point = as->statement.point,
                               .lines_before = as->section->lines,
                               .fixups_before = as->section->fixups.count};
-    if (as->options->listing) {
+    if (as->keeps_listed) {
         listing_note(as, kind, 4);
     }
     put_word(as, insn_encode(insn));
@@ -137,7 +155,8 @@ void emit(Assembler *as, const Insn *insn) {
 }
 
 void emit_with_hole(Assembler *as, const Insn *insn, uint8_t reloc, const Value *value) {
-    if (reloc == R_MIPS_LO16 && value->symbol && insn_class(insn->id) == CLASS_ALU) {
+    if ((reloc == R_MIPS_LO16 || reloc == R_MIPS_16) && value->symbol &&
+        insn_class(insn->id) == CLASS_ALU) {
         value->symbol->address_taken = true;
     }
     emit(as, insn);
@@ -153,6 +172,7 @@ uint32_t emit_scratch(Assembler *as) {
                    as->statement.head->name);
         as->warned_of_noat = true;
     }
+    as->uses_scratch = true;
     return as->modes.at;
 }
 
@@ -205,6 +225,11 @@ static void load_constant(Assembler *as, uint32_t reg, uint32_t number) {
     }
 }
 
+void emit_load_halves(Assembler *as, uint32_t reg, uint32_t scratch, const Value *value) {
+    emit_with_hole(as, &(const Insn){I_LUI, {scratch}}, R_MIPS_HI16, value);
+    emit_with_hole(as, &(const Insn){I_ADDIU, {reg, scratch}}, R_MIPS_LO16, value);
+}
+
 void emit_load_value(Assembler *as, uint32_t reg, const Value *value) {
     if (value_is_constant(value)) {
         if (UNLIKELY(value->number < INT32_MIN || value->number > UINT32_MAX)) {
@@ -215,8 +240,7 @@ void emit_load_value(Assembler *as, uint32_t reg, const Value *value) {
         emit_with_hole(as, &(const Insn){value->reloc == R_MIPS_HI16 ? I_ORI : I_ADDIU, {reg}},
                        value->reloc, value);
     } else {
-        emit_with_hole(as, &(const Insn){I_LUI, {reg}}, R_MIPS_HI16, value);
-        emit_with_hole(as, &(const Insn){I_ADDIU, {reg, reg}}, R_MIPS_LO16, value);
+        emit_load_halves(as, reg, reg, value);
     }
 }
 

@@ -27,6 +27,8 @@ uint32_t emit_scratch(Assembler *as);
 // The same, for working that overwrites it before `still_needed` is read.
 uint32_t emit_scratch_beside(Assembler *as, uint32_t still_needed);
 
+// Loads a value that only the linker knows: the upper half into `scratch`, then the sum into `reg`.
+void emit_load_halves(Assembler *as, uint32_t reg, uint32_t scratch, const Value *value);
 // Takes a number, an address, or an operator such as %lo.
 void emit_load_value(Assembler *as, uint32_t reg, const Value *value);
 

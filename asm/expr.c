@@ -1,11 +1,14 @@
 #include "asm/expr.h"
 
+#include "asm/dialect.h"
 #include "asm/directive.h"
 #include "asm/message.h"
+#include "asm/raw.h"
 #include "asm/symbols.h"
 #include "common/reloc.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 // The symbol's definition, now or in hindsight.
 static const Symbol *definition_of(Assembler *as, Symbol *symbol, bool in_distance) {
@@ -137,6 +140,10 @@ void expr_binary(Assembler *as, Operator operation, Value *left, Value *right, V
     static const char what[] = "each side of this operator";
     Value outcome = {.loc = left->loc};
     const bool is_sum = operation == OP_ADD || operation == OP_SUBTRACT;
+    if (!is_sum || !left->symbol) {
+        dialect_note(as, is_sum ? CONSTRUCT_SUM : CONSTRUCT_EXPRESSION, left->loc);
+    }
+    outcome.lost_fraction = left->lost_fraction || right->lost_fraction;
     if (is_sum && left->kind == VALUE_INTEGER && right->kind == VALUE_INTEGER && !right->reloc &&
         (!left->reloc || (left->reloc == R_MIPS_LO16 && value_is_constant(right)))) {
         *right = operation == OP_SUBTRACT ? expr_negate(as, right, right->loc) : *right;
@@ -144,6 +151,8 @@ void expr_binary(Assembler *as, Operator operation, Value *left, Value *right, V
     } else if (settle(as, left, what) && settle(as, right, what)) {
         if (right->number != 0 || (operation != OP_DIVIDE && operation != OP_REMAINDER)) {
             outcome.number = calculate(operation, left->number, right->number);
+            outcome.lost_fraction |=
+                operation == OP_DIVIDE && calculate(OP_REMAINDER, left->number, right->number) != 0;
         } else if (!right->guessed) {
             statement_error(as, right->loc, "this divides by zero");
         }
@@ -157,7 +166,8 @@ Value expr_negate(Assembler *as, const Value *value, Loc loc) {
                       .symbol = value->minus,
                       .minus = value->symbol,
                       .loc = loc,
-                      .guessed = value->guessed};
+                      .guessed = value->guessed,
+                      .lost_fraction = value->lost_fraction};
     if (value->kind == VALUE_REAL) {
         negative.real = -value->real;
     } else {
@@ -197,14 +207,42 @@ Value expr_relocated(Assembler *as, const Value *operator_token, const Value *va
     return result;
 }
 
-uint64_t value_real_bits(const Value *value, uint32_t size) {
-    const union {
-        double real;
-        uint64_t bits;
-    } wide = {value->kind == VALUE_REAL ? value->real : (double)value->number};
-    const union {
-        float real;
-        uint32_t bits;
-    } narrow = {(float)wide.real};
-    return size == 8 ? wide.bits : narrow.bits;
+static Text name_in(const Value *value) {
+    const Symbol *name = value->symbol ? value->symbol : value->minus;
+    const bool is_lone =
+        name && !(value->symbol && value->minus) && !value->number && !value->reloc;
+    return text_of(is_lone && name->kind == SYMBOL_UNDEFINED ? name->name : "");
+}
+
+bool value_names_real(const Value *value) {
+    return text_is_listed(name_in(value), "inf infinity nan");
+}
+
+// GNU as sets every bit of a NaN's fraction.
+static uint64_t named_real_bits(const Value *value, uint32_t size) {
+    const uint64_t sign = UINT64_C(1) << (8 * size - 1);
+    const uint64_t infinity = size == 8 ? UINT64_C(0x7ff0000000000000) : 0x7f800000;
+    return (text_is_listed(name_in(value), "nan") ? sign - 1 : infinity) |
+           (value->minus ? sign : 0);
+}
+
+uint64_t value_real_bits(Assembler *as, const Value *value, uint32_t size) {
+    if (value_names_real(value)) {
+        return named_real_bits(value, size);
+    }
+    const double real = value->kind == VALUE_REAL ? value->real : (double)value->number;
+    if (value->kind != VALUE_REAL) {
+        dialect_note(as, CONSTRUCT_LOOSE_NUMBER, value->loc);
+    }
+    if (value->lost_fraction && !value->guessed &&
+        statement_error(as, value->loc,
+                        "'/' divides whole numbers, so this would lose its fraction and be %g",
+                        real)) {
+        diag_help(as->diag, "write the quotient itself, such as 0.5");
+    }
+    if (isinf(size == 8 ? real : (float)real)) {
+        warning_at(as, value->loc, "this number is too large for a %s, and becomes infinity",
+                   size == 8 ? "double" : "single");
+    }
+    return size == 8 ? double_bits(real) : float_bits((float)real);
 }

@@ -39,5 +39,7 @@ bool expr_try_constant(Assembler *as, Value *value);
 bool expr_constant(Assembler *as, const Value *value, const char *what, int64_t least, int64_t most,
                    int64_t *number);
 
-// The IEEE 754 bits, 4 or 8 bytes of them, of a real or whole number.
-uint64_t value_real_bits(const Value *value, uint32_t size);
+// Whether it is inf, infinity or nan, with or without a sign, and no symbol has that name.
+bool value_names_real(const Value *value);
+// The IEEE 754 bits, 4 or 8 bytes of them, of a real number, a whole one or one of those names.
+uint64_t value_real_bits(Assembler *as, const Value *value, uint32_t size);

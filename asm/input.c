@@ -1,5 +1,6 @@
 #include "asm/input.h"
 
+#include "asm/dialect.h"
 #include "asm/dwarf.h"
 #include "asm/macro.h"
 #include "asm/message.h"
@@ -164,25 +165,30 @@ Loc input_expansion_loc(const Input *input, uint32_t offset) {
     return (Loc){input->origin, input->line, column < 1 ? 1 : (uint32_t)column};
 }
 
+static bool may_include(const Assembler *as, const char *path) {
+    return file_is_regular(path) && !access_refuses(as->diag->readable, path);
+}
+
 // Beside the file that asks, as MARS looks; then in the current folder and each -I, as GNU as does.
 static const char *search_for(Assembler *as, const char *name, Loc from) {
     const char *path = file_beside(as->arena, file_of(as, from.origin)->source->name, name);
-    path = file_is_regular(path) ? path : name;
+    path = may_include(as, path) ? path : name;
     vec_each (folder, &as->options->include_folders) {
-        path = file_is_regular(path) ? path : arena_printf(as->arena, "%s/%s", *folder, name);
+        path = may_include(as, path) ? path : arena_printf(as->arena, "%s/%s", *folder, name);
     }
-    return file_is_regular(path) ? path : NULL;
+    return may_include(as, path) ? path : NULL;
 }
 
 const char *input_find_file(Assembler *as, const Operand *name, Bytes *contents) {
     const Loc loc = name->value.loc;
     const char *written = arena_copy(as->arena, name->text.start, name->text.length);
     const char *path = search_for(as, written, loc);
-    const bool refused = access_refuses(as->diag->readable, path ? path : written);
-    as->lacks_include |= refused || !path;
-    if (refused) {
+    as->lacks_include |= !path;
+    if (!path && as->diag->readable) {
+        // The words are the same whether or not the file exists, so that they give nothing away.
         statement_error(as, loc,
-                        "cannot include '%s': --sandbox allows only files below the current folder",
+                        "cannot include '%s': --sandbox allows only the files on the command line, "
+                        "and those below an -I folder",
                         written);
     } else if (!path) {
         if (statement_error(as, loc, "cannot find the file '%s'", written)) {
@@ -231,6 +237,10 @@ static bool follow_line_marker(Assembler *as, const char *comment) {
     const char *close = end && starts_with(end, " \"") ? strrchr(end, '"') : NULL;
     if (!close || close < end + 3 || line > MAX_FILE_SIZE) {
         return false;
+    }
+    dialect_note(as, CONSTRUCT_LINE_MARKER, (Loc){0});
+    if (as->options->sandbox) {
+        return true;
     }
     Input *input = as->input;
     const Origin origin = as->origins.items[input->origin];

@@ -119,8 +119,9 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
 <SECTION_NAME>.|\n              { KEEP_ONLY(0); BEGIN OPERANDS; }
 
 <OPERANDS>{
-{COMMENT}?{NEWLINE}{BLANKS}     { start_line(as->input); BEGIN INITIAL; return END; }
-{COMMENT}                       ;
+{COMMENT}?{NEWLINE}{BLANKS}     { if (yytext[0] == '#') { token_comment(as, start); }
+                                  start_line(as->input); BEGIN INITIAL; return END; }
+{COMMENT}                       { token_comment(as, start); }
 ";"                             { BEGIN INITIAL; return SEMICOLON; }
 
 "$"[a-z0-9]+{BLANKS}(","{BLANKS})? { Symbol *word = WORD;
@@ -151,7 +152,7 @@ CURLY      \xe2\x80[\x98\x99\x9c\x9d\x9e]|[\x91-\x94]
                                       return BASE;
                                   }
                                   KEEP_ONLY(1); as->open_parentheses++; PUNCTUATION('('); }
-{REAL}                          { yylval->value = (Value){.real = strtod(yytext, NULL), .kind = VALUE_REAL, .loc = HERE}; return VALUE; }
+{REAL}                          { yylval->value = literal_real(as, yytext, HERE); return VALUE; }
 {REAL}"."[0-9.]*                { MISTAKE("'%s' is not a number", yytext); }
 [0-9]+[bf]                      { yylval->value = symbol_numbered_value(as, TEXT, HERE); return VALUE; }
 [0-9][0-9A-Za-z_]*              { literal_integer(as, TEXT, HERE, &yylval->value); GIVE_VALUE; }

@@ -1,6 +1,7 @@
 #include "asm/listing.h"
 
 #include "asm/fixup.h"
+#include "asm/raw.h"
 #include "common/disasm.h"
 #include "common/reloc.h"
 
@@ -31,7 +32,7 @@ void listing_note(Assembler *as, ListedKind kind, uint32_t size) {
     }
     vec_add(as->arena, &as->listed,
             (Listed){kind, statement->loc, statement->head, as->section, as->section->bytes.count,
-                     size});
+                     size, as->modes.noat});
 }
 
 // Shows the lines of a file up to this one, after the lines that included it.
@@ -192,6 +193,19 @@ static void show_relocations(Listing *listing) {
     }
 }
 
+static void show_dialect(Listing *listing) {
+    Arena *arena = listing->as->arena;
+    const DialectNotes *notes = &listing->as->dialect.notes;
+    const DialectChoice reading = dialect_of_source(notes);
+    PRINT("\nDialect\n");
+    if (reading.tool != COMPAT_NONE) {
+        PRINT("  The source is read as by %s.\n",
+              text_printable(arena, text_of(dialect_in_words(arena, notes, reading))));
+    }
+    PRINT("  Floats and arguments are as in %s.\n",
+          text_printable(arena, text_of(dialect_in_words(arena, notes, dialect_of_run(notes)))));
+}
+
 Buffer listing_format(Assembler *as) {
     Listing *listing = &(Listing){.as = as};
     vec_each (item, &as->listed) {
@@ -203,6 +217,7 @@ Buffer listing_format(Assembler *as) {
         (item->kind == LISTED_DATA ? show_data : show_instruction)(listing, item);
     }
     show_lines(listing, (Loc){.line = source_line_count(as->arena, as->files.items[0].source)});
+    show_dialect(listing);
     show_sections(listing);
     show_symbols(listing);
     show_relocations(listing);

@@ -1,5 +1,6 @@
 #include "asm/literal.h"
 
+#include "asm/dialect.h"
 #include "asm/message.h"
 #include "asm/raw.h"
 
@@ -26,6 +27,26 @@ static uint32_t base_of(Text text) {
     return memchr(text.start, '8', text.length) || memchr(text.start, '9', text.length) ? 10 : 8;
 }
 
+static void report_bad_number(Assembler *as, Text text, Loc loc) {
+    const char *written = text_printable(as->arena, text);
+    const int digits = (int)strspn(written, "0123456789abcdefABCDEF");
+    const bool looks_hexadecimal =
+        !written[digits] || text_is_listed(text_of(written + digits), "h");
+    if (statement_error(as, loc, "'%s' is not a number, and a name cannot start with a digit",
+                        written) &&
+        looks_hexadecimal) {
+        diag_help(as->diag, "a hexadecimal number starts with 0x, as in 0x%.*s", digits, written);
+    }
+}
+
+// SPIM needs a digit before the point, a point, and a small e.
+Value literal_real(Assembler *as, const char *text, Loc loc) {
+    if (text[0] == '.' || !strchr(text, '.') || strchr(text, 'E')) {
+        dialect_note(as, CONSTRUCT_LOOSE_NUMBER, loc);
+    }
+    return (Value){.real = strtod(text, NULL), .kind = VALUE_REAL, .loc = loc};
+}
+
 void literal_integer(Assembler *as, Text text, Loc loc, Value *value) {
     const bool negative = text.start[0] == '-';
     text = (Text){text.start + negative, text.length - negative};
@@ -39,12 +60,14 @@ void literal_integer(Assembler *as, Text text, Loc loc, Value *value) {
                 text_is_listed((Text){text.start + i, text.length - i}, "u l ul ll ull")) {
                 break; // a constant from a C header
             }
-            statement_error(as, loc, "'%s' is not a number, and a name cannot start with a digit",
-                            text_printable(as->arena, text));
+            report_bad_number(as, text, loc);
             break;
         }
         overflowed |= __builtin_mul_overflow(number, base, &number);
         overflowed |= __builtin_add_overflow(number, digit, &number);
+    }
+    if (UNLIKELY(base == 16 && text.start[1] == 'X')) {
+        dialect_note(as, CONSTRUCT_LOOSE_NUMBER, loc);
     }
     if (UNLIKELY(base == 8) && number > 7) {
         warning_at(as, loc,
@@ -106,6 +129,9 @@ Text literal_string(Assembler *as, Text quoted, Loc loc) {
                            "backslash",
                            *at);
                 byte = '\\';
+            }
+            if (byte == 0 || quoted.start[0] == '\'') {
+                dialect_note(as, CONSTRUCT_ESCAPE, loc);
             }
             at += escape;
         }

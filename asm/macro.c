@@ -125,7 +125,8 @@ bool macro_call(Assembler *as, const Symbol *head, Loc loc) {
         macro = macro->next;
     }
     const bool recursive = macro && macro->from_mars && is_being_expanded(as, macro);
-    if ((!macro || recursive) && (head->meaning->is_instruction || head->meaning->pseudos)) {
+    if ((!macro || recursive) && (head->meaning->is_instruction || head->meaning->pseudos) &&
+        head->meaning->construct != CONSTRUCT_MIPSY_PSEUDO) {
         return false;
     }
     raw_skip_statement(as, statement);

@@ -1,4 +1,5 @@
 // Directives that define, repeat or include text.
+#include "asm/dialect.h"
 #include "asm/directive.h"
 #include "asm/input.h"
 #include "asm/macro.h"
@@ -61,12 +62,20 @@ static void add_overload(Assembler *as, Meaning *meaning, Macro *macro) {
             old->parameters.count != macro->parameters.count) {
             continue;
         }
-        if (!text_equals(old->body, macro->body)) {
-            (macro->from_mars ? warning_at : error_at)(
-                as, macro->defined_at, "the macro '%s' is defined twice", macro->name);
-            note_at(as, old->defined_at, "this first definition stays in use");
+        if (text_equals(old->body, macro->body)) {
+            return;
         }
-        return;
+        if (!macro->from_mars) {
+            error_at(as, macro->defined_at, "the macro '%s' is defined twice", macro->name);
+            note_at(as, old->defined_at, "the first definition is here");
+            return;
+        }
+        warning_at(
+            as, macro->defined_at,
+            "the macro '%s' is defined twice; as in MARS, this definition applies from here on",
+            macro->name);
+        note_at(as, old->defined_at, "the earlier definition is here");
+        break;
     }
     macro->next = meaning->macros;
     meaning->macros = macro;
@@ -95,6 +104,8 @@ static void define_macro(Assembler *as, const Directive *directive, Text operand
     }
     Symbol *symbol = symbol_intern(as, name.start, name.length);
     macro->name = symbol->name;
+    dialect_note(as, macro->from_mars ? CONSTRUCT_MARS_MACRO : CONSTRUCT_GNU_MACRO,
+                 macro->defined_at);
     macro_cut(as, macro);
     add_overload(as, symbol_meaning(as, symbol), macro);
 }
@@ -183,6 +194,8 @@ static void define_text(Assembler *as, const Directive *directive, Text operands
         symbol_intern(as, name.start, name.length)->botched = true;
         return;
     }
+    dialect_note(as, text.start == rest.start ? CONSTRUCT_MARS_EQV : CONSTRUCT_EQV_WITH_COMMA,
+                 as->statement.loc);
     // With a comma it may be GNU's form, which names a value: "N, 1 + 2" stays together in "N * 3".
     const char *copy = arena_copy(as->arena, text.start, text.length);
     if (text.start != rest.start && strpbrk(copy + 1, "+-|&^") && !strpbrk(copy, "$\"'.,")) {

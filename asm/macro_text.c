@@ -52,11 +52,25 @@ void macro_split_arguments(Text text, Arguments *arguments) {
     }
 }
 
+// To MARS a comma is only a space, so no argument is empty.
+static void drop_empty(Arguments *arguments) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        if (arguments->items[i].length) {
+            arguments->items[kept++] = arguments->items[i];
+        }
+    }
+    arguments->count = kept;
+}
+
 void macro_split_mars_arguments(Text text, Arguments *arguments) {
     const bool enclosed = text.length >= 2 && text.start[0] == '(' &&
                           text.start[text.length - 1] == ')' &&
                           end_of_argument(text, 0) == text.length;
     macro_split_arguments(enclosed ? (Text){text.start + 1, text.length - 2} : text, arguments);
+    if (arguments->count <= MAX_PARAMETERS) {
+        drop_empty(arguments);
+    }
 }
 
 int32_t macro_parameter_named(const Macro *macro, Text name) {

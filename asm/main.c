@@ -1,7 +1,7 @@
 // mas: reads the options, assembles one file, and writes what was asked for.
 #include "asm/assemble.h"
 #include "common/cli.h"
-#include "common/file.h"
+#include "common/output.h"
 
 #include <errno.h>
 
@@ -18,9 +18,15 @@ enum {
     FIELDS,
     EXPORT,
     ALLOW,
+    COMPAT,
+    COMPACT,
+    SANDBOX,
+    MAX_MEMORY,
+    MAX_OUTPUT,
     REFERENCE,
     NO_WARNINGS,
     FATAL_WARNINGS,
+    // From here on they are GNU as's.
     ABI,
     SHORT_MIPS1,
     SHORT_MIPS32,
@@ -51,6 +57,15 @@ static const Option options[] = {
      "In the listing, add bit fields and addressing modes"},
     {EXPORT, "export", TAKES_VALUE, "--export=NAME,...", "Make exactly these names global"},
     {ALLOW, "allow", TAKES_VALUE, "--allow=MNEMONIC,...", "Refuse any other machine instruction"},
+    {COMPAT, "compat", TAKES_VALUE, "--compat=" COMPAT_CHOICES,
+     "Say which tool the source was written for"},
+    {COMPACT, "compact", TAKES_NOTHING, "--compact",
+     "Reach each label in one word; link all below 0x8000"},
+    {SANDBOX, "sandbox", TAKES_NOTHING, "--sandbox",
+     "Read no file but the source and those below an -I"},
+    {MAX_MEMORY, "max-memory", TAKES_VALUE, "--max-memory SIZE", "Refuse a program that is larger"},
+    {MAX_OUTPUT, "max-output", TAKES_VALUE, "--max-output BYTES",
+     "Leave out the messages past about this many"},
     {NO_WARNINGS, "W", TAKES_NOTHING, "-W", "Show no warnings"},
     {FATAL_WARNINGS, "fatal-warnings", TAKES_NOTHING, "--fatal-warnings",
      "Fail if there is a warning"},
@@ -130,6 +145,7 @@ static bool take_option(void *context, int32_t id, const char *value) {
     AsmOptions *assembly = &request->assembly;
     Diag *diag = request->diag;
     uint32_t choice = 0;
+    assembly->has_gnu_flags |= id >= ABI;
     bool valid = true;
     switch (id) {
     case OPTION_OPERAND:
@@ -166,6 +182,14 @@ static bool take_option(void *context, int32_t id, const char *value) {
         assembly->restricts_instructions = true;
         strings_split(diag->arena, &assembly->allowed_instructions, value, ", ");
         break;
+    case COMPAT: return cli_compat(diag, value, &assembly->compat);
+    case COMPACT: assembly->compact = true; break;
+    case SANDBOX: assembly->sandbox = true; break;
+    case MAX_MEMORY:
+        valid = cli_number(diag, "--max-memory", value, MAX_SECTION_SIZE, &assembly->max_memory);
+        cli_limit_build(diag, assembly->max_memory);
+        break;
+    case MAX_OUTPUT: return cli_number(diag, "--max-output", value, UINT64_MAX, &diag->most_bytes);
     case REFERENCE: request->wants_reference = true; break;
     case NO_WARNINGS: diag->no_warnings = true; break;
     case FATAL_WARNINGS: request->fatal_warnings = true; break;
@@ -222,7 +246,6 @@ static bool make_rules(const Request *request, const Strings *inputs, Buffer *ru
     return valid;
 }
 
-// The object comes last, so that it exists only if everything worked.
 static bool write_outputs(const Request *request, Assembly *result) {
     Diag *diag = request->diag;
     Strings inputs = {0};
@@ -231,17 +254,22 @@ static bool write_outputs(const Request *request, Assembly *result) {
     vec_each (path, &result->included) {
         vec_add(diag->arena, &inputs, *path);
     }
-    Strings outputs = {0};
-    vec_add(diag->arena, &outputs, request->output);
-    vec_add(diag->arena, &outputs, request->listing);
-    vec_add(diag->arena, &outputs, request->dependencies);
-    return file_outputs_are_safe(diag, &outputs, &inputs) &&
-           (!request->dependencies || make_rules(request, &inputs, &rules)) &&
-           (!request->listing ||
-            file_save(diag, request->listing, buffer_bytes(&result->listing))) &&
-           (!request->dependencies ||
-            file_save(diag, request->dependencies, buffer_bytes(&rules))) &&
-           file_create(diag, request->output, false, elf_write, &result->object);
+    if (request->dependencies && !make_rules(request, &inputs, &rules)) {
+        return false;
+    }
+    Outputs outputs = {0};
+    if (request->listing) {
+        vec_add(diag->arena, &outputs,
+                (Output){request->listing, OUTPUT_LISTING, buffer_bytes(&result->listing)});
+    }
+    if (request->dependencies) {
+        vec_add(diag->arena, &outputs,
+                (Output){request->dependencies, OUTPUT_RULES, buffer_bytes(&rules)});
+    }
+    vec_add(
+        diag->arena, &outputs,
+        (Output){request->output, OUTPUT_OBJECT, .writer = elf_write, .context = &result->object});
+    return outputs_are_safe(diag, &outputs, &inputs) && outputs_write(diag, &outputs);
 }
 
 static bool serve(Request *request) {
@@ -249,7 +277,7 @@ static bool serve(Request *request) {
     if (request->wants_reference) {
         Buffer page = {0};
         assembler_reference(diag->arena, &page);
-        return file_save(diag, "-", buffer_bytes(&page));
+        return output_save(diag, "-", buffer_bytes(&page));
     }
     request->input = request->input ? request->input : "-";
     request->output =
@@ -258,6 +286,11 @@ static bool serve(Request *request) {
     request->assembly.listing = request->wants_fields ? LISTING_WITH_FIELDS
                                 : request->listing    ? LISTING_PLAIN
                                                       : LISTING_NONE;
+    if (request->assembly.sandbox) {
+        const Strings inputs = {.items = &request->input, .count = 1};
+        diag->readable =
+            access_for_sources(diag->arena, &inputs, &request->assembly.include_folders);
+    }
     Bytes source;
     Assembly result;
     const char *name = same_text(request->input, "-") ? "<stdin>" : request->input;

@@ -1,8 +1,10 @@
 #include "asm/match.h"
 
 #include "asm/branch.h"
+#include "asm/dialect.h"
 #include "asm/emit.h"
 #include "asm/expr.h"
+#include "asm/habits.h"
 #include "asm/message.h"
 #include "asm/mismatch.h"
 #include "asm/pseudo.h"
@@ -134,7 +136,8 @@ static inline bool fits_letter(const Operand *operand, char letter) {
     case 'd': return is_fpr(operand, true);
     default:
         return operand->kind == OPERAND_VALUE &&
-               (operand->value.kind == VALUE_REAL || value_is_constant(&operand->value));
+               (operand->value.kind == VALUE_REAL || value_is_constant(&operand->value) ||
+                value_names_real(&operand->value));
     }
 }
 
@@ -169,6 +172,9 @@ static void emit_machine_form(Assembler *as, const Insn *insn, const Value *hole
                                    : R_MIPS_LO16,
                        hole);
     } else {
+        if (UNLIKELY(insn->id == I_SYSCALL)) {
+            dialect_note_system_call(as);
+        }
         emit(as, insn);
     }
 }
@@ -187,6 +193,54 @@ static void warn_of_address_as_number(Assembler *as, const Pseudo *pseudo) {
     }
 }
 
+// GNU as takes 0x8000 to 0xffff as the bits of a signed field, and MARS as a number.
+static bool means_field_bits(Assembler *as, const Value *value) {
+    const Compat tool = dialect_assume(as);
+    if (tool == COMPAT_NONE) {
+        const int32_t number = (int32_t)value->number;
+        warning_at(
+            as, value->loc,
+            "0x%x is taken as the number %d, as in MARS; GNU as would take it as the 16 bits of %d",
+            number, number, number - 0x10000);
+        diag_help(as->diag,
+                  "for the 16 bits write %d; for the number, load it with 'li REGISTER, %d' first",
+                  number - 0x10000, number);
+        diag_help(as->diag, "--compat=gnu or --compat=mars settles it for the whole file");
+    }
+    return tool == COMPAT_GNU;
+}
+
+// GNU as puts a last operand in the 16-bit field where SPIM and MARS would go through $at.
+static bool try_as_field(Assembler *as, Insn *insn, Fit fit) {
+    const Operand *last = &as->statement.operands[fit.matched];
+    const Value *value = &last->value;
+    if (!fit.field || fit.matched + 1 != as->statement.count || last->kind != OPERAND_VALUE ||
+        (fit.field->kind != KIND_SIGNED && fit.field->kind != KIND_UNSIGNED) ||
+        fit.field->width != 16) {
+        return false;
+    }
+    if (value_is_constant(value)) {
+        if (!fits_unsigned(value->number, 16) || !means_field_bits(as, value)) {
+            return false;
+        }
+        emit_immediate(as, *insn, fit.matched, value);
+        return true;
+    }
+    if (!value->symbol || !dialect_assume_gnu(as)) {
+        return false;
+    }
+    if (value->symbol->kind == SYMBOL_ADDRESS) {
+        warning_at(as, value->loc,
+                   "as in GNU as, this takes only the low 16 bits of the address of '%s'",
+                   value->symbol->name);
+        diag_help(as->diag, "write %%lo(%s) to say so, or load the whole address with la",
+                  value->symbol->name);
+    }
+    insn->operands[fit.matched] = 0;
+    emit_with_hole(as, insn, R_MIPS_LO16, value);
+    return true;
+}
+
 static bool try_forms(Assembler *as, const Meaning *meaning) {
     const Statement *statement = &as->statement;
     // Where MIPS I lacks the instruction, a pseudo-instruction of the same name may stand in.
@@ -196,9 +250,12 @@ static bool try_forms(Assembler *as, const Meaning *meaning) {
     if (meaning->is_instruction && !stand_in) {
         Insn insn;
         const Value *hole = NULL;
-        if (is_complete(statement,
-                        fit_machine_form(statement, meaning->instruction, &insn, &hole))) {
+        const Fit fit = fit_machine_form(statement, meaning->instruction, &insn, &hole);
+        if (is_complete(statement, fit)) {
             emit_machine_form(as, &insn, hole);
+            return true;
+        }
+        if (try_as_field(as, &insn, fit)) {
             return true;
         }
     }
@@ -207,6 +264,7 @@ static bool try_forms(Assembler *as, const Meaning *meaning) {
         if (is_complete(statement, fit_pseudo_form(statement, pseudo))) {
             const uint32_t slot = as->in_delay_slot ? as->section->bytes.count : UINT32_MAX - 4;
             warn_of_address_as_number(as, pseudo);
+            dialect_note(as, as->dialect.of_pseudo[pseudo - pseudo_table], statement->loc);
             pseudo->expand(as, pseudo, statement->operands);
             if (UNLIKELY(as->section->bytes.count > slot + 4)) {
                 warning_at(
@@ -241,6 +299,10 @@ static bool try_short_form(Assembler *as, const Meaning *meaning) {
     statement->operands[1] = statement->operands[0];
     statement->count = 3;
     if (try_forms(as, meaning)) {
+        // MARS has the short form of the logical operations alone.
+        if (!text_is_listed(text_of(statement->head->name), "and* or* xor*")) {
+            dialect_note(as, CONSTRUCT_SHORT_FORM, statement->loc);
+        }
         return true;
     }
     statement->operands[1] = statement->operands[2];
@@ -248,39 +310,80 @@ static bool try_short_form(Assembler *as, const Meaning *meaning) {
     return false;
 }
 
-static bool moves_return_address(const Statement *statement) {
-    const Operand *first = statement->operands;
-    const Operand *last = &first[statement->count - 1];
+// The first operand that the instruction only reads, if mipsy takes a constant there.
+static Operand *first_source(Statement *statement, const Meaning *meaning) {
     const Text name = text_of(statement->head->name);
-    if (last->kind == OPERAND_MEMORY) {
-        return last->reg == REG_RA && last->value.number != 0 && text_is(name, "la");
+    const char *const starts_with_source = statement->count == 2
+                                               ? "mult multu div divu teq tne tge tgeu tlt tltu"
+                                               : "beq bne blt bltu ble bleu bgt bgtu bge bgeu";
+    if (statement->count >= 2 && text_is_listed(name, starts_with_source)) {
+        return &statement->operands[0];
     }
-    if (!text_is_listed(name, "add addi addu addiu sub subi subu subiu")) {
+    const bool computes = statement->count == 3 && takes_destination_and_two_sources(meaning);
+    return computes && is_gpr(&statement->operands[0]) ? &statement->operands[1] : NULL;
+}
+
+// mipsy takes "sub $t0, 15, $t1" and "blt 0, $t0, loop".
+static bool try_constant_first(Assembler *as, const Meaning *meaning) {
+    Statement *statement = &as->statement;
+    Operand *source = first_source(statement, meaning);
+    if (!source || source->kind != OPERAND_VALUE || !value_is_constant(&source->value) ||
+        !is_gpr(source + 1) ||
+        text_is_listed(text_of(statement->head->name), "addi* subi* andi ori xori slti*")) {
         return false;
     }
-    if (last->kind != OPERAND_REGISTER) {
-        return last[-1].reg == REG_RA && last->value.number != 0;
+    const Operand constant = *source;
+    dialect_note(as, CONSTRUCT_CONSTANT_FIRST, constant.value.loc);
+    source->reg = emit_operand_in_register(as, &constant, source[1].reg);
+    source->kind = OPERAND_REGISTER;
+    const bool fits = try_forms(as, meaning);
+    *source = constant;
+    return fits;
+}
+
+// In "add $t0, $t1, #1" the constant is a comment, and what is left would still assemble.
+static void check_hash_constant(Assembler *as, const Meaning *meaning) {
+    const Statement *statement = &as->statement;
+    const char first = statement->after_comma_and_hash;
+    const bool is_number = isdigit((unsigned char)first) || first == '-';
+    const bool lacks_last = statement->count == 2 && takes_destination_and_two_sources(meaning) &&
+                            is_gpr(&statement->operands[1]);
+    const bool is_whole_without = meaning->instruction == I_DIV || meaning->instruction == I_DIVU;
+    if ((lacks_last && (is_number || !is_whole_without)) ||
+        (is_number && statement->count == 1 && takes_destination_and_two_sources(meaning))) {
+        if (statement_error(as, statement->loc,
+                            "the last operand of this %s is missing: '#' starts a comment",
+                            statement->head->name)) {
+            diag_help(as->diag, "a constant is written with no '#', as in: addi $t0, $t1, 1");
+        }
     }
-    const bool copies = last[-1].reg == REG_ZERO || last->reg == REG_ZERO;
-    return first->reg == REG_RA && (last[-1].reg == REG_RA || last->reg == REG_RA) && !copies;
 }
 
 void match_instruction(Assembler *as) {
     Statement *statement = &as->statement;
     const Meaning *meaning = statement->head->meaning;
     bool names_ra = false;
+    bool names_at = false;
     for (uint32_t i = 0; i < statement->count; i++) {
         Value *value = &statement->operands[i].value;
         names_ra |= statement->operands[i].reg == REG_RA;
+        names_at |= statement->operands[i].reg == REG_AT;
         // A constant or a distance that is defined further down decides the form.
         if (value->minus || (value->symbol && value->symbol->kind != SYMBOL_ADDRESS)) {
             expr_try_constant(as, value);
         }
     }
-    if (UNLIKELY(names_ra) && statement->count >= 2 && moves_return_address(statement)) {
-        check_return_address_arithmetic(as);
+    if (UNLIKELY(names_ra)) {
+        habits_note_return_address(as);
     }
-    if (!try_forms(as, meaning) && !try_short_form(as, meaning)) {
+    if (UNLIKELY(names_at)) {
+        habits_note_at(as);
+    }
+    if (UNLIKELY(statement->after_comma_and_hash)) {
+        check_hash_constant(as, meaning);
+    }
+    if (!try_forms(as, meaning) && !try_short_form(as, meaning) &&
+        !try_constant_first(as, meaning)) {
         report_mismatch(as);
     }
 }

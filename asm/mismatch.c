@@ -39,9 +39,9 @@ const char *describe_operand(Assembler *as, const Operand *operand) {
 // Other assemblers' words, which are too far from ours for a spelling check to find.
 static const char *usual_substitute(const char *name) {
     static const char *const pairs[][2] = {
-        {"mov", "move"}, {"mv", "move"},    {"jmp", "j"},         {"jump", "j"},
-        {"call", "jal"}, {"ret", "jr $ra"}, {"muli", "mul"},      {"multi", "mul"},
-        {"divi", "div"}, {"mod", "rem"},    {"ecall", "syscall"}, {"slli", "sll"},
+        {"mov", "move"}, {"mv", "move"},       {"jmp", "j"},    {"jump", "j"},
+        {"call", "jal"}, {"ret", "jr $ra"},    {"muli", "mul"}, {"multi", "mul"},
+        {"divi", "div"}, {"ecall", "syscall"}, {"slli", "sll"},
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         if (same_text(pairs[i][0], name)) {
@@ -203,6 +203,10 @@ static const char *likely_intent(Assembler *as, const Operand *wrong, bool wante
     const size_t length = strlen(name);
     const Pseudo *pseudo = as->statement.head->meaning->pseudos;
     const bool takes_address = pseudo && strchr(pseudo->shape, 'a');
+    if (same_text(name, "li") && (wrong->value.kind == VALUE_REAL || wrong->reg >= REG_F0)) {
+        return "a fraction goes in an $f register, with li.s or li.d (think of li.single and "
+               "li.double)";
+    }
     if (is_gpr(wrong) && (same_text(name, "li") || same_text(name, "la"))) {
         return "to copy a register, use move";
     }
@@ -273,6 +277,9 @@ void report_mismatch(Assembler *as) {
                                  statement->count, plural(statement->count));
     if (reported) {
         show_forms(as, meaning);
+    }
+    if (reported && isdigit((unsigned char)statement->after_comma_and_hash)) {
+        diag_help(as->diag, "'#' starts a comment; a constant is written without it");
     }
     const bool wanted_source =
         best.field && best.field->kind == KIND_GPR && best.field->role == READ;

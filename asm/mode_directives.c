@@ -1,5 +1,6 @@
 // Directives that change how instructions are assembled, and those for position-independent code.
 #include "asm/address.h"
+#include "asm/dialect.h"
 #include "asm/directive.h"
 #include "asm/emit.h"
 #include "asm/message.h"
@@ -30,10 +31,11 @@ static bool set_target_option(Assembler *as, const char *word) {
         as->modes.architecture = R2;
     } else if (is_one_of(architecture, "mips0 default")) {
         as->modes.architecture = as->options->architecture;
+    } else if (is_one_of(word, "softfloat hardfloat")) {
+        as->modes.soft_float = is_one_of(word, "softfloat");
     } else {
-        return is_one_of(
-            word, "nomips16 nomicromips oddspreg nooddspreg hardfloat softfloat doublefloat nodsp* "
-                  "nomt nomsa fp=32 fp=xx gp=32");
+        return is_one_of(word, "nomips16 nomicromips oddspreg nooddspreg doublefloat nodsp* "
+                               "nomt nomsa fp=32 fp=xx gp=32");
     }
     return true;
 }
@@ -46,6 +48,8 @@ static void refuse_option(Assembler *as, const Directive *directive) {
 static void set(Assembler *as, const Directive *directive) {
     Modes *modes = &as->modes;
     const char *word = option_word(as);
+    dialect_note(as, is_one_of(word, "at reorder") ? CONSTRUCT_NONE : CONSTRUCT_GNU_MODE,
+                 as->statement.loc);
     if (as->statement.count == 2) {
         directive_run(as, symbol_named(as, ".equ")->meaning->directive);
     } else if (is_one_of(word, "noreorder")) {

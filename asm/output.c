@@ -92,7 +92,7 @@ static void add_symbol(Assembler *as, Symbols *out, Symbol *symbol) {
     uint32_t *name = &out->file_names[file->table_index];
     *name = *name ? *name : buffer_add_string(as->arena, &out->table.strings, file->name);
     uint8_t *entry = buffer_extend(as->arena, &out->lines, 8);
-    write_u32(entry, loc.line ? *name : 0, as->options->big_endian);
+    write_u32(entry, loc.line && !source_is_temporary(as) ? *name : 0, as->options->big_endian);
     write_u32(entry + 4, loc.line + (uint32_t)file->line_shift, as->options->big_endian);
 }
 
@@ -100,6 +100,11 @@ static Symbols build_symbols(Assembler *as) {
     Symbols out = {.table = symbol_writer_new(as->arena, as->symbols.count),
                    .file_names = arena_array(as->arena, uint32_t, as->source_table.count)};
     memset(buffer_extend(as->arena, &out.lines, 8), 0, 8);
+    if (as->compiled && as->compiled_from) {
+        const Elf32_Sym file = {.st_info = ELF32_ST_INFO(STB_LOCAL, STT_FILE), .st_shndx = SHN_ABS};
+        symbol_writer_add(as->arena, &out.table, as->compiled_from, file);
+        memset(buffer_extend(as->arena, &out.lines, 8), 0, 8);
+    }
     vec_each (section, &as->sections) {
         add_symbol(as, &out, &(*section)->symbol);
     }
@@ -128,6 +133,19 @@ static void add_relocations(Assembler *as, ElfFile *file, const AsmSection *sect
                                .sh_addralign = 4,
                                .sh_entsize = sizeof *records};
     elf_add_section(file, arena_printf(as->arena, ".rel%s", section->name), header, records);
+}
+
+// The contents of WRITTEN_NAMES_SECTION.
+static Bytes written_names(Assembler *as, const Words *orders) {
+    Buffer names = {0};
+    for (uint32_t i = 0; i < as->sections.count; i++) {
+        const AsmSection *section = as->sections.items[i];
+        for (uint32_t j = 0; (section->flags & SHF_ALLOC) && j < orders[i].count; j++) {
+            const Symbol *written = section->fixups.items[orders[i].items[j]].written;
+            write_u32(buffer_extend(as->arena, &names, 4), written->index, as->options->big_endian);
+        }
+    }
+    return buffer_bytes(&names);
 }
 
 static uint32_t header_flags(const Assembler *as) {
@@ -193,10 +211,8 @@ ElfFile output_object(Assembler *as) {
             add_relocations(as, &file, as->sections.items[i], &orders[i], symbol_table);
         }
     }
-    const Elf32_Shdr lines = {.sh_type = SHT_PROGBITS,
-                              .sh_flags = SHF_EXCLUDE,
-                              .sh_size = symbols.lines.count,
-                              .sh_addralign = 4};
-    elf_add_section(&file, SYMBOL_LINES_SECTION, lines, symbols.lines.items);
+    elf_add_own_section(&file, SYMBOL_LINES_SECTION, buffer_bytes(&symbols.lines));
+    elf_add_own_section(&file, WRITTEN_NAMES_SECTION, written_names(as, orders));
+    elf_add_own_section(&file, DIALECT_SECTION, dialect_encode(as->arena, &as->dialect.notes));
     return file;
 }

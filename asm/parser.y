@@ -21,6 +21,7 @@ typedef struct {
 }
 
 %code {
+#include "asm/dialect.h"
 #include "asm/expr.h"
 #include "asm/message.h"
 #include "asm/statement.h"
@@ -100,7 +101,7 @@ expression
     | RELOCATION '(' expression ')'     { $$ = expr_relocated(as, &$1, &$3); }
     | '-' expression %prec '~'          { $$ = expr_negate(as, &$2, $1); }
     | LEADING_MINUS expression          { $$ = expr_negate(as, &$2, $1); }
-    | '+' expression %prec '~'          { $$ = $2; }
+    | '+' expression %prec '~'          { $$ = $2; dialect_note(as, CONSTRUCT_LOOSE_NUMBER, $1); }
     | LEADING_PLUS expression           { $$ = $2; }
     | '~' expression                    { $$ = expr_invert(as, &$2, $1); }
     | '!' expression                    { Value zero = {.loc = $1}; BINARY(NOT, zero, $2, $$); }

@@ -1,7 +1,7 @@
 #include "asm/pseudo.h"
 
-#define PSEUDO(mnemonic, shape, function, first, second, help)                                     \
-    {mnemonic, shape, expand_##function, I_##first, I_##second, help},
+#define PSEUDO(mnemonic, shape, function, first, second, ...)                                      \
+    {mnemonic, shape, expand_##function, I_##first, I_##second, __VA_ARGS__},
 
 const Pseudo pseudo_table[] = {
 #include "asm/pseudo.def"

@@ -12,6 +12,7 @@ struct Pseudo {
     void (*expand)(Assembler *as, const Pseudo *pseudo, const Operand *operands);
     InsnId first, second; // what tells a family's members apart
     const char *help;     // null to share the row above's
+    int32_t constant;     // for a family whose members differ by a number
 };
 
 // Rows with one mnemonic are together.
@@ -40,6 +41,10 @@ Expander expand_branch_always, expand_branch_zero, expand_branch_equal, expand_b
 Expander expand_load_address, expand_access, expand_access_double, expand_access_pair,
     expand_unaligned_word, expand_load_unaligned_half, expand_store_unaligned_half,
     expand_load_real, expand_move_double, expand_convert;
+
+// pseudo_mipsy.c
+Expander expand_push, expand_pop, expand_begin_frame, expand_end_frame, expand_add_constant,
+    expand_keep_low_bits, expand_constant_last, expand_debug_print;
 
 // to = from OP last, by the instruction that takes a constant if `last` fits it.
 void emit_operation(Assembler *as, InsnId with_register, InsnId with_constant, uint32_t to,

@@ -1,4 +1,5 @@
 // Pseudo-instructions that compute. D is the destination, and S the first source.
+#include "asm/address.h"
 #include "asm/branch.h"
 #include "asm/emit.h"
 #include "asm/message.h"
@@ -13,19 +14,12 @@ enum { BREAK_OVERFLOW = 6, BREAK_DIVIDE_BY_ZERO = 7 };
 // Each of these is a shift of $zero, by a different amount.
 void expand_nop(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
     (void)operands;
-    uint32_t amount = 0;
-    switch (pseudo->mnemonic[0]) {
-    case 's': amount = 1; break; // ssnop
-    case 'e': amount = 3; break; // ehb
-    case 'p': amount = 5; break; // pause
-    default: break;
-    }
-    EMIT(I_SLL, REG_ZERO, REG_ZERO, amount);
+    EMIT(I_SLL, REG_ZERO, REG_ZERO, (uint32_t)pseudo->constant);
 }
 
 void expand_load_value(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
     (void)pseudo;
-    emit_load_value(as, D, &operands[1].value);
+    emit_load_address(as, D, &operands[1]);
 }
 
 void expand_move(Assembler *as, const Pseudo *pseudo, const Operand *operands) {

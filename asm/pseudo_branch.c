@@ -24,12 +24,13 @@ void expand_branch_equal(Assembler *as, const Pseudo *pseudo, const Operand *ope
 
 // A signed comparison with zero has branches of its own, where they are allowed.
 static bool branch_on_sign(Assembler *as, const Pseudo *pseudo, const Operand *operands,
-                           InsnId id) {
+                           InsnId if_holds, InsnId unless_holds) {
+    const InsnId id = pseudo->second == I_BNE ? if_holds : unless_holds;
     const Operand *other = &operands[1];
     const bool is_zero = other->kind == OPERAND_REGISTER
                              ? other->reg == REG_ZERO
                              : value_is_constant(&other->value) && other->value.number == 0;
-    if (!is_zero || pseudo->first != I_SLT ||
+    if (!is_zero || pseudo->first != I_SLT || (isa_insns[pseudo->second].flags & LIKELY_BRANCH) ||
         (as->options->restricts_instructions && !as->allowed[id])) {
         return false;
     }
@@ -39,7 +40,7 @@ static bool branch_on_sign(Assembler *as, const Pseudo *pseudo, const Operand *o
 
 // `second` is bne to branch if the comparison holds, and beq to branch if it does not.
 void expand_branch_less(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
-    if (!branch_on_sign(as, pseudo, operands, pseudo->second == I_BNE ? I_BLTZ : I_BGEZ)) {
+    if (!branch_on_sign(as, pseudo, operands, I_BLTZ, I_BGEZ)) {
         const uint32_t holds = emit_scratch(as);
         emit_operation(as, pseudo->first, pseudo->first == I_SLT ? I_SLTI : I_SLTIU, holds,
                        operands[0].reg, &operands[1]);
@@ -48,7 +49,7 @@ void expand_branch_less(Assembler *as, const Pseudo *pseudo, const Operand *oper
 }
 
 void expand_branch_greater(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
-    if (!branch_on_sign(as, pseudo, operands, pseudo->second == I_BNE ? I_BGTZ : I_BLEZ)) {
+    if (!branch_on_sign(as, pseudo, operands, I_BGTZ, I_BLEZ)) {
         const uint32_t holds = emit_scratch(as);
         EMIT(pseudo->first, holds, emit_operand_in_register(as, &operands[1], operands[0].reg),
              operands[0].reg);

@@ -89,7 +89,7 @@ void expand_store_unaligned_half(Assembler *as, const Pseudo *pseudo, const Oper
 
 void expand_load_real(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
     const uint32_t words = pseudo->shape[0] == 'd' ? 2 : 1;
-    const uint64_t bits = value_real_bits(&operands[1].value, 4 * words);
+    const uint64_t bits = value_real_bits(as, &operands[1].value, 4 * words);
     for (uint32_t i = 0; i < words; i++) {
         const Operand word = {.kind = OPERAND_VALUE, .value.number = (uint32_t)(bits >> 32 * i)};
         const bool high_half = i == 1 && as->modes.architecture == R2; // right in either FPU mode

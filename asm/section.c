@@ -1,5 +1,6 @@
 #include "asm/section.h"
 
+#include "asm/dialect.h"
 #include "asm/dwarf.h"
 #include "asm/listing.h"
 #include "asm/message.h"
@@ -50,7 +51,13 @@ static AsmSection *new_section(Assembler *as, const char *name) {
         fatal_at(as, as->statement.loc, "this file has more sections than the limit of %d",
                  MAX_SECTIONS);
     }
-    as->compiled |= same_text(name, COMPILER_SECTION);
+    if (same_text(name, COMPILER_SECTION)) {
+        as->compiled = true;
+        dialect_note(as, CONSTRUCT_COMPILED, (Loc){0});
+    }
+    if (source_is_temporary(as) && !as->has_compiler_lines) {
+        dwarf_use_compiler_lines(as);
+    }
     return section;
 }
 
@@ -72,9 +79,11 @@ void section_switch(Assembler *as, AsmSection *section) {
 }
 
 void section_report_full(Assembler *as, uint64_t size) {
+    const uint64_t limit = as->options->max_memory;
     fatal_at(as, as->statement.loc,
-             "%" PRIu64 " more bytes would take this file's sections past the limit of %d (1 GiB)",
-             size, MAX_SECTION_SIZE);
+             "%" PRIu64 " more bytes would take this file's sections past the limit of %" PRIu64
+             " (%s)",
+             size, limit, limit < MAX_SECTION_SIZE ? "--max-memory" : "1 GiB");
 }
 
 static inline uint8_t *grow(Assembler *as, uint64_t size) {
@@ -97,7 +106,7 @@ static inline void note_data(Assembler *as, uint64_t size) {
         (!as->compiled || section_is_code(as->section))) {
         dwarf_note_source_line(as, as->statement.point);
     }
-    if (UNLIKELY(as->options->listing)) {
+    if (UNLIKELY(as->keeps_listed)) {
         listing_note(as, LISTED_DATA, (uint32_t)size);
     }
 }

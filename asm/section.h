@@ -11,7 +11,7 @@ void section_report_full(Assembler *as, uint64_t size);
 
 // Reports it and returns false if the file cannot grow by `size` bytes.
 static inline bool section_claim(Assembler *as, uint64_t size) {
-    if (UNLIKELY(as->total_size + size > MAX_SECTION_SIZE)) {
+    if (UNLIKELY(as->total_size + size > as->options->max_memory)) {
         section_report_full(as, size);
         return false;
     }

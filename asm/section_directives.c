@@ -21,6 +21,7 @@ static void enter_classroom_section(Assembler *as, const Directive *directive) {
         } else if (section_is_code(*current) && address % 4 != 0) {
             statement_error(as, loc, "the address of code must be a multiple of 4");
         }
+        as->has_low_data |= address <= INT16_MAX && !section_is_code(*current);
         (*current)->fixed = true;
         (*current)->address = address;
     }
@@ -78,13 +79,20 @@ static uint32_t parse_type(Assembler *as, const Operand *tag, uint32_t usual) {
     return usual == SHT_NOBITS ? SHT_PROGBITS : usual;
 }
 
+// The other tools believe what these sections say, down to which file's lines to quote.
+static const char *defused_name(Assembler *as, const char *name) {
+    const bool is_believed =
+        strstr(name, "mipskit") || (strstr(name, "debug") && !same_text(name, COMPILER_SECTION));
+    return as->options->sandbox && is_believed ? arena_printf(as->arena, ".ignored%s", name) : name;
+}
+
 static void enter_section(Assembler *as, const Directive *directive) {
     (void)directive;
     const Statement *statement = &as->statement;
     const Operand *operands = statement->operands;
     const uint32_t known_before = as->sections.count;
-    AsmSection *section = section_named(
-        as, usual_name(arena_copy(as->arena, operands[0].text.start, operands[0].text.length)));
+    const char *name = arena_copy(as->arena, operands[0].text.start, operands[0].text.length);
+    AsmSection *section = section_named(as, defused_name(as, usual_name(name)));
     if (as->sections.count > known_before && statement->count > 1) {
         section->flags |= parse_flags(as, &operands[1]);
         section->type =

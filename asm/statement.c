@@ -1,5 +1,6 @@
 #include "asm/statement.h"
 
+#include "asm/dialect.h"
 #include "asm/directive.h"
 #include "asm/expr.h"
 #include "asm/match.h"
@@ -58,6 +59,9 @@ void statement_begin_instruction(Assembler *as) {
 
 void statement_begin_list(Assembler *as, const Directive *directive) {
     as->statement.list = as->open_list = directive;
+    if (UNLIKELY(section_is_code(as->section)) && directive->aligns) {
+        dialect_note(as, CONSTRUCT_DATA_IN_TEXT, as->statement.loc);
+    }
     if (directive->aligns && !as->no_auto_align) {
         section_align(as, directive->size, 0, true);
     }
@@ -112,6 +116,8 @@ void statement_add_repeated(Assembler *as, const Value *value, const Value *coun
         statement_error(as, value->loc,
                         "a label must come first on its line, and value:count is only for data");
     } else if (expr_constant(as, count, "the repeat count", 0, MAX_SECTION_SIZE, &times)) {
+        dialect_note(as, value->kind == VALUE_REAL ? CONSTRUCT_LOOSE_NUMBER : CONSTRUCT_NONE,
+                     value->loc);
         finish_operand(as, &(Operand){.kind = OPERAND_VALUE, .value = *value}, (uint32_t)times);
     }
 }
@@ -141,6 +147,9 @@ void statement_end(Assembler *as, bool by_semicolon) {
     }
     if (UNLIKELY(statement->failed)) {
         note_failure(as);
+    }
+    if (UNLIKELY(by_semicolon)) {
+        dialect_note(as, CONSTRUCT_SEMICOLON, statement->loc);
     }
     as->statement.follows_semicolon = by_semicolon;
 }

@@ -11,6 +11,7 @@ static inline void statement_begin(Assembler *as, Symbol *head, Loc loc) {
     statement->point = input_line_point(as, loc);
     statement->count = 0;
     statement->failed = statement->has_doubled_comma = false;
+    statement->after_comma_and_hash = '\0';
     as->open_parentheses = 0;
 }
 

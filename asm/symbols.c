@@ -1,5 +1,6 @@
 #include "asm/symbols.h"
 
+#include "asm/dialect.h"
 #include "asm/message.h"
 #include "asm/section.h"
 #include "common/suggest.h"
@@ -103,6 +104,7 @@ static Symbol *numbered_instance(Assembler *as, const Symbol *counter, int64_t i
 }
 
 void symbol_define_numbered(Assembler *as, Text digits, Loc loc) {
+    dialect_note(as, CONSTRUCT_NUMBERED_LABEL, loc);
     Symbol *counter = symbol_intern(as, digits.start, digits.length);
     symbol_define_label(as, numbered_instance(as, counter, counter->value++), loc);
 }

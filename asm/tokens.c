@@ -1,5 +1,6 @@
 #include "asm/tokens.h"
 
+#include "asm/dialect.h"
 #include "asm/directive.h"
 #include "asm/input.h"
 #include "asm/macro.h"
@@ -31,14 +32,18 @@ static inline bool expand_eqv(Assembler *as, const Symbol *word, Loc loc) {
 }
 
 // Mnemonics and directives may be written in any case.
-static Symbol *lower_case(Assembler *as, Symbol *word) {
+static Symbol *lower_case(Assembler *as, Symbol *word, Loc loc) {
     char lower[16];
     const size_t length = strlen(word->name);
     for (size_t i = 0; i < length && i < sizeof lower; i++) {
         lower[i] = (char)tolower((unsigned char)word->name[i]);
     }
     Symbol *found = length <= sizeof lower ? map_get(&as->names, lower, length) : NULL;
-    return found && is_head(found) ? found : word;
+    if (!found || !is_head(found)) {
+        return word;
+    }
+    dialect_note(as, CONSTRUCT_UPPER_CASE, loc);
+    return found;
 }
 
 // A line such as "first, second" after ".word zeroth," holds more of the same list.
@@ -74,6 +79,7 @@ static HeadKind unknown_head(Assembler *as, const Symbol *word) {
         return HEAD_CONSUMED;
     }
     if (continues_list(as, word) || (as->open_list && word->kind == SYMBOL_CONSTANT)) {
+        dialect_note(as, CONSTRUCT_CONTINUED_LIST, as->statement.loc);
         statement_begin_list(as, as->open_list);
         return HEAD_IS_DATA;
     }
@@ -85,7 +91,14 @@ HeadKind token_head(Assembler *as, Symbol *word, Loc loc) {
     if (expand_eqv(as, word, loc)) {
         return HEAD_CONSUMED;
     }
-    word = LIKELY(word->meaning) ? word : lower_case(as, word);
+    // mipsy's mnemonics are common names for labels, which a list of data may hold.
+    if (UNLIKELY(as->open_list) && word->meaning &&
+        word->meaning->construct == CONSTRUCT_MIPSY_PSEUDO && !word->meaning->macros &&
+        continues_list(as, word)) {
+        statement_begin(as, word, loc);
+        return unknown_head(as, word);
+    }
+    word = LIKELY(word->meaning) ? word : lower_case(as, word, loc);
     const Meaning *meaning = word->meaning;
     statement_begin(as, word, loc);
     if (UNLIKELY(!meaning)) {
@@ -94,6 +107,7 @@ HeadKind token_head(Assembler *as, Symbol *word, Loc loc) {
     if (UNLIKELY(meaning->macros) && macro_call(as, word, loc)) {
         return HEAD_CONSUMED;
     }
+    dialect_note(as, meaning->construct, loc);
     if (meaning->directive) {
         return directive_head(as, meaning->directive);
     }
@@ -104,14 +118,20 @@ HeadKind token_head(Assembler *as, Symbol *word, Loc loc) {
 bool token_label(Assembler *as, Symbol *word, Loc loc) {
     if (UNLIKELY(word->meaning && word->meaning->directive &&
                  word->meaning->directive->allows_colon)) {
+        dialect_note(as, CONSTRUCT_SECTION_COLON, loc);
         statement_begin(as, word, loc);
         return true;
+    }
+    if (UNLIKELY(word->meaning) && !word->meaning->macros &&
+        word->meaning->construct == CONSTRUCT_NONE) {
+        dialect_note(as, CONSTRUCT_MNEMONIC_LABEL, loc);
     }
     symbol_define_label(as, word, loc);
     return false;
 }
 
 int token_assignment(Assembler *as, Symbol *word, Loc loc) {
+    dialect_note(as, CONSTRUCT_ASSIGNMENT, loc);
     statement_begin(as, symbol_named(as, ".equ"), loc);
     statement_add(as, OPERAND_VALUE, NULL, &(Value){.name = word, .loc = loc});
     return HEAD;
@@ -133,6 +153,7 @@ int token_continued_list(Assembler *as, Loc loc) {
         as->open_list = symbol_named(as, ".word")->meaning->directive;
     }
     if (as->open_list) {
+        dialect_note(as, CONSTRUCT_CONTINUED_LIST, loc);
         statement_begin_list(as, as->open_list);
     } else if (statement_error(as, loc,
                                "a line must start with a label, an instruction or a directive")) {
@@ -176,6 +197,7 @@ static bool follows_value(const Assembler *as) {
 int token_percent(Assembler *as, Text text, Loc loc, union ASM_STYPE *value) {
     const RelocDef *reloc = reloc_by_operator(text.start + 1, text.length - 1);
     if (reloc) {
+        dialect_note(as, CONSTRUCT_GNU_OPERATOR, loc);
         value->value = (Value){.reloc = reloc->type, .loc = loc};
         return RELOCATION;
     }
@@ -191,6 +213,17 @@ int token_percent(Assembler *as, Text text, Loc loc, union ASM_STYPE *value) {
         as, loc, "'%.*s' is not a parameter of a macro here, nor a supported operator such as %%hi",
         (int)text.length, text.start);
     return ASM_error;
+}
+
+void token_comment(Assembler *as, uint32_t offset) {
+    const Input *input = as->input;
+    uint32_t before = offset;
+    while (before > 0 && isblank((unsigned char)input->text[before - 1])) {
+        before--;
+    }
+    if (before > 0 && input->text[before - 1] == ',' && offset + 1 < input->size) {
+        as->statement.after_comma_and_hash = input->text[offset + 1];
+    }
 }
 
 // In a list, "1 -2" is two values, but "1-2" and "1 - 2" are one.

@@ -34,6 +34,8 @@ bool token_word(Assembler *as, Symbol *word, Loc loc, Value *value);
 // "%hi", "%function", or the operator before a name.
 int token_percent(Assembler *as, Text text, Loc loc, union ASM_STYPE *value);
 
+// The comment at `offset`, after a statement's operands.
+void token_comment(Assembler *as, uint32_t offset);
 // The '+' or '-' at `offset`.
 int token_sign(const Assembler *as, uint32_t offset);
 

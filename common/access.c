@@ -1,70 +1,106 @@
 #include "common/access.h"
 
+#include "common/file.h"
+
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 // Resolves all but the last part of a path.
-static bool resolve_folder(const char *path, char resolved[PATH_MAX]) {
-    char folder_text[PATH_MAX];
-    char name_text[PATH_MAX];
-    if (strlen(path) >= PATH_MAX || !*path) {
-        errno = *path ? ENAMETOOLONG : ENOENT;
+static bool resolve_folder(const char *path, char resolved[HOST_PATH_MAX]) {
+    char folder[HOST_PATH_MAX];
+    size_t length = strlen(path);
+    if (length >= HOST_PATH_MAX || length == 0) {
+        return host_succeeded(length ? -ENAMETOOLONG : -ENOENT);
+    }
+    while (length > 1 && path[length - 1] == '/') {
+        length--;
+    }
+    snprintf(folder, sizeof folder, "%.*s", (int)length, path);
+    const char *name = file_base_name(folder);
+    if (same_text(name, ".") || same_text(name, "..") || !*name) {
+        return host_succeeded(host_real_path(path, resolved));
+    }
+    const size_t name_start = (size_t)(name - folder);
+    folder[name_start] = '\0';
+    if (!host_succeeded(host_real_path(name_start ? folder : ".", resolved))) {
         return false;
     }
-    snprintf(folder_text, PATH_MAX, "%s", path);
-    snprintf(name_text, PATH_MAX, "%s", path);
-    const char *name = basename(name_text);
-    if (same_text(name, ".") || same_text(name, "..") || same_text(name, "/")) {
-        return realpath(path, resolved);
-    }
-    if (!realpath(dirname(folder_text), resolved)) {
-        return false;
-    }
-    const size_t length = same_text(resolved, "/") ? 0 : strlen(resolved);
-    errno = ENAMETOOLONG;
-    return (size_t)snprintf(resolved + length, PATH_MAX - length, "/%s", name) < PATH_MAX - length;
+    const size_t used = strlen(resolved) - ends_with(resolved, "/");
+    const size_t added = (size_t)snprintf(resolved + used, HOST_PATH_MAX - used, "/%.*s",
+                                          (int)(length - name_start), path + name_start);
+    return host_succeeded(used + added < HOST_PATH_MAX ? 0 : -ENAMETOOLONG);
 }
 
-static bool resolve(const char *path, LastLink last_link, char resolved[PATH_MAX]) {
+static bool resolve(const char *path, LastLink last_link, char resolved[HOST_PATH_MAX]) {
     if (last_link == KEEP_LAST_LINK) {
         return resolve_folder(path, resolved);
     }
     // A file to be created, or a pipe such as /dev/stdin, has no real path of its own.
-    return realpath(path, resolved) || (errno == ENOENT && resolve_folder(path, resolved));
+    return host_succeeded(host_real_path(path, resolved)) ||
+           (errno == ENOENT && resolve_folder(path, resolved));
 }
 
-static bool allow(Arena *arena, Strings *list, const char *resolved) {
-    vec_add(arena, list, arena_copy(arena, resolved, strlen(resolved)));
-    return true;
+static void add_resolved(Arena *arena, Strings *list, const char *path, LastLink last_link) {
+    char resolved[HOST_PATH_MAX];
+    if (resolve(path, last_link, resolved)) {
+        vec_add(arena, list, arena_printf(arena, "%s", resolved));
+    }
 }
 
-bool access_allow_folder(Arena *arena, Access *access, const char *path) {
-    char resolved[PATH_MAX];
-    return realpath(path, resolved) && allow(arena, &access->folders, resolved);
+void access_allow_folder(Arena *arena, Access *access, const char *path) {
+    add_resolved(arena, &access->folders, path, FOLLOW_LAST_LINK);
 }
 
-bool access_allow_file(Arena *arena, Access *access, const char *path) {
-    char resolved[PATH_MAX];
-    return resolve(path, FOLLOW_LAST_LINK, resolved) && allow(arena, &access->files, resolved);
+void access_allow_file(Arena *arena, Access *access, const char *path) {
+    add_resolved(arena, &access->files, path, FOLLOW_LAST_LINK);
+}
+
+static void guard_ways_to(Arena *arena, Access *access, const char *path) {
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        add_resolved(arena, &access->ways, arena_copy(arena, path, (size_t)(slash - path)),
+                     KEEP_LAST_LINK);
+    }
+}
+
+void access_guard(Arena *arena, Access *access, const char *path) {
+    add_resolved(arena, &access->guarded, path, KEEP_LAST_LINK);
+    add_resolved(arena, &access->guarded, path, FOLLOW_LAST_LINK);
+    guard_ways_to(arena, access, path);
+    if (access->guarded.count) {
+        guard_ways_to(arena, access, *vec_last(&access->guarded));
+    }
+}
+
+const Access *access_for_sources(Arena *arena, const Strings *files, const Strings *folders) {
+    Access *access = arena_new(arena, Access);
+    vec_each (file, files) {
+        access_allow_file(arena, access, *file);
+    }
+    vec_each (folder, folders) {
+        access_allow_folder(arena, access, *folder);
+    }
+    return access;
 }
 
 static bool is_below(const char *path, const char *folder) {
-    const size_t length = same_text(folder, "/") ? 0 : strlen(folder);
+    const size_t length = strlen(folder) - ends_with(folder, "/");
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
 AccessVerdict access_check(const Access *access, const char *path, LastLink last_link,
-                           char resolved[PATH_MAX]) {
+                           char resolved[HOST_PATH_MAX]) {
     if (!resolve(path, last_link, resolved)) {
         return ACCESS_NO_SUCH_PATH;
+    }
+    if (strings_contain(&access->guarded, resolved)) {
+        return ACCESS_GUARDED;
     }
     if (strings_contain(&access->files, resolved)) {
         return ACCESS_ALLOWED;
     }
-    struct stat status;
-    if (last_link == FOLLOW_LAST_LINK && lstat(resolved, &status) == 0 && S_ISLNK(status.st_mode)) {
+    FileStatus status;
+    if (last_link == FOLLOW_LAST_LINK && host_status(resolved, false, &status) == 0 &&
+        status.type == FILE_LINK) {
         return ACCESS_REFUSED; // a link to nothing: creating its target could land anywhere
     }
     if (is_below(resolved, "/proc")) {
@@ -79,6 +115,6 @@ AccessVerdict access_check(const Access *access, const char *path, LastLink last
 }
 
 bool access_refuses(const Access *access, const char *path) {
-    char resolved[PATH_MAX];
-    return access && access_check(access, path, FOLLOW_LAST_LINK, resolved) == ACCESS_REFUSED;
+    char resolved[HOST_PATH_MAX];
+    return access && access_check(access, path, FOLLOW_LAST_LINK, resolved) != ACCESS_ALLOWED;
 }

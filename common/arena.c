@@ -50,6 +50,16 @@ _Noreturn void arena_exhausted(const Arena *arena) {
     abort();
 }
 
+static void spend(const Arena *arena, size_t size) {
+    ArenaBudget *budget = arena->budget;
+    if (budget) {
+        budget->used += size;
+        if (budget->used > budget->most) {
+            arena_exhausted(arena);
+        }
+    }
+}
+
 static ArenaBlock *add_block(Arena *arena, void *memory, size_t size) {
     ArenaBlock *block = memory == MAP_FAILED ? NULL : malloc(sizeof *block);
     if (!block) {
@@ -57,6 +67,7 @@ static ArenaBlock *add_block(Arena *arena, void *memory, size_t size) {
     }
     *block = (ArenaBlock){.next = arena->blocks, .memory = memory, .size = size};
     arena->blocks = block;
+    spend(arena, size);
     return block;
 }
 
@@ -106,6 +117,7 @@ void *arena_grow(Arena *arena, void *old, size_t old_size, size_t new_size) {
         block = block->next;
     }
     new_size = block_size(new_size);
+    spend(arena, new_size - block->size);
     void *memory = mremap(old, block->size, new_size, MREMAP_MAYMOVE);
     if (memory == MAP_FAILED) {
         arena_exhausted(arena);
@@ -150,6 +162,7 @@ void *arena_map_file(Arena *arena, int descriptor, size_t size) {
 Arena *arena_child(Arena *parent) {
     Arena *child = arena_new(parent, Arena);
     child->when_exhausted = parent->when_exhausted;
+    child->budget = parent->budget;
     add_block(parent, NULL, 0)->child = child;
     return child;
 }
@@ -162,6 +175,9 @@ void arena_free(Arena *arena) {
         if (block->is_chunk) {
             FORGET_CHUNK(block->memory, block->size);
         }
+        if (arena->budget) {
+            arena->budget->used -= min_u64(arena->budget->used, block->size);
+        }
         if (block->child) {
             arena_free(block->child);
         } else {
@@ -169,5 +185,5 @@ void arena_free(Arena *arena) {
         }
         free(block);
     }
-    *arena = (Arena){.when_exhausted = arena->when_exhausted};
+    *arena = (Arena){.when_exhausted = arena->when_exhausted, .budget = arena->budget};
 }

@@ -8,6 +8,11 @@
 
 typedef struct ArenaBlock ArenaBlock;
 
+// A limit on the memory that an arena and its children take between them.
+typedef struct {
+    uint64_t used, most;
+} ArenaBudget;
+
 // A zeroed Arena is ready for use.
 typedef struct {
     ArenaBlock *blocks;
@@ -15,6 +20,7 @@ typedef struct {
     size_t room;
     size_t chunk_size;
     jmp_buf *when_exhausted; // where to go if the host has no more memory; if null, abort
+    ArenaBudget *budget;     // may be null; passing it counts as running out
 } Arena;
 
 // Returns zeroed memory, never null.

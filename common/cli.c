@@ -1,21 +1,18 @@
 #include "common/cli.h"
 
-#include "common/file.h"
+#include "common/output.h"
 #include "common/suggest.h"
 #include "common/version.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <getopt.h>
+
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 
-// What getopt returns for a long option: FIRST_LONG plus its row.
-enum { HELP = 0x100, VERSION, FIRST_LONG };
-
 static CliResult answer(Diag *diag, const Buffer *text) {
-    return file_save(diag, "-", buffer_bytes(text)) ? CLI_ANSWERED : CLI_FAILED;
+    return output_save(diag, "-", buffer_bytes(text)) ? CLI_ANSWERED : CLI_FAILED;
 }
 
 static CliResult show_help(Diag *diag, const Command *command) {
@@ -38,12 +35,16 @@ static CliResult show_version(Diag *diag) {
     return answer(diag, &text);
 }
 
-static CliResult report_unknown(Diag *diag, const Command *command, const char *argument) {
+static bool report_unknown(Diag *diag, const Command *command, const char *argument) {
     const char *name = argument + strspn(argument, "-");
     Suggestion nearest = suggest_for(arena_copy(diag->arena, name, strcspn(name, "=")));
     for (size_t i = 0; i < command->option_count; i++) {
-        if (command->options[i].synopsis && command->options[i].name[1]) {
-            suggest_consider(&nearest, command->options[i].name);
+        const Option *option = &command->options[i];
+        if (option->synopsis && option->name[1]) {
+            suggest_consider(&nearest, option->name);
+            const bool is_cut_short =
+                strlen(nearest.wanted) > 1 && starts_with(option->name, nearest.wanted);
+            nearest.best = !nearest.best && is_cut_short ? option->name : nearest.best;
         }
     }
     diag_error(diag, "the option %s is not supported", argument);
@@ -51,73 +52,61 @@ static CliResult report_unknown(Diag *diag, const Command *command, const char *
         diag_help(diag, "did you mean --%s?", nearest.best);
     }
     diag_help(diag, "'%s --help' lists the options", diag->tool);
-    return CLI_FAILED;
+    return false;
 }
 
-// Builds getopt's two tables from ours.
-static const char *describe_options(Arena *arena, const Command *command,
-                                    struct option *long_options) {
-    Buffer letters = {0};
-    buffer_printf(arena, &letters, "-:");
-    *long_options++ = (struct option){"help", no_argument, NULL, HELP};
-    *long_options++ = (struct option){"version", no_argument, NULL, VERSION};
-    for (size_t i = 0; i < command->option_count; i++) {
-        const Option *option = &command->options[i];
-        if (option->name[1]) {
-            *long_options++ =
-                (struct option){option->name, (int)option->value, NULL, FIRST_LONG + (int)i};
-        } else {
-            buffer_printf(arena, &letters, "%s%.*s", option->name, (int)option->value, "::");
-        }
-    }
-    return buffer_text(arena, &letters);
-}
-
-static const Option *option_for(const Command *command, int found) {
-    for (size_t i = 0; i < command->option_count; i++) {
-        const Option *option = &command->options[i];
-        if (found == (option->name[1] ? FIRST_LONG + (int)i : option->name[0])) {
+// The option that a word names, and the value that the same word holds, if any. This is not left to
+// getopt, which takes the start of a long name for the whole.
+static const Option *find_option(const Command *command, const char *word, const char **value) {
+    const bool has_two_dashes = word[1] == '-';
+    const char *name = word + 1 + has_two_dashes;
+    const size_t length = strcspn(name, "=");
+    const Option *short_one = NULL;
+    for (const Option *option = command->options; option < command->options + command->option_count;
+         option++) {
+        if (option->name[1] && strncmp(option->name, name, length) == 0 && !option->name[length]) {
+            *value = name[length] ? name + length + 1 : NULL;
             return option;
         }
+        if (!option->name[1] && option->name[0] == name[0] && !has_two_dashes) {
+            short_one = option;
+        }
     }
-    return NULL;
+    *value = short_one && name[1] ? name + 1 : NULL;
+    return short_one;
 }
 
-// getopt would take -w, which means something else to GNU's tools, for -whole-archive.
-static bool is_cut_short(const char *argument, const char *name) {
-    return argument[1] != '-' && !starts_with(argument + 1, name);
+static bool is_standard_option(const char *word, const char *name) {
+    return word[0] == '-' && same_text(word + 1 + (word[1] == '-'), name);
 }
 
 CliResult cli_parse(Diag *diag, const Command *command, int argc, char **argv,
                     OptionHandler *handler, void *context, const bool *stop, int *rest) {
-    struct option *long_options =
-        arena_array(diag->arena, struct option, command->option_count + 3);
-    const char *letters = describe_options(diag->arena, command, long_options);
-    CliResult result = CLI_RUN;
-    while (!(stop && *stop)) {
-        const char *argument = optind < argc ? argv[optind] : "";
-        int row = -1;
-        int found = getopt_long_only(argc, argv, letters, long_options, &row);
-        found = row >= 0 && is_cut_short(argument, long_options[row].name) ? '?' : found;
-        const Option *option = option_for(command, found);
-        if (found == -1) {
+    bool valid = true;
+    for (*rest = 1; *rest < argc && !(stop && *stop);) {
+        const char *word = argv[(*rest)++];
+        if (same_text(word, "--")) {
             break;
         }
-        if (found == HELP || found == VERSION) {
-            return found == HELP ? show_help(diag, command) : show_version(diag);
+        if (is_standard_option(word, "help") || is_standard_option(word, "version")) {
+            return is_standard_option(word, "help") ? show_help(diag, command) : show_version(diag);
         }
-        if (found == ':') {
-            diag_error(diag, "the option %s needs a value", argument);
-            result = CLI_FAILED;
-        } else if (!option && found != OPTION_OPERAND) {
-            // The rest of the word would be read as more one-letter options.
-            result = result == CLI_FAILED ? result : report_unknown(diag, command, argument);
-        } else if (!handler(context, option ? option->id : OPTION_OPERAND, optarg)) {
-            result = CLI_FAILED;
+        const char *value = word;
+        const bool is_operand = word[0] != '-' || !word[1];
+        const Option *option = is_operand ? NULL : find_option(command, word, &value);
+        if (is_operand) {
+            valid &= handler(context, OPTION_OPERAND, word);
+        } else if (!option || (value && option->value == TAKES_NOTHING)) {
+            valid = valid && report_unknown(diag, command, word);
+        } else if (value || option->value != TAKES_VALUE) {
+            valid &= handler(context, option->id, value);
+        } else if (*rest < argc) {
+            valid &= handler(context, option->id, argv[(*rest)++]);
+        } else {
+            valid = diag_error(diag, "the option %s needs a value", word);
         }
     }
-    *rest = optind;
-    return result;
+    return valid ? CLI_RUN : CLI_FAILED;
 }
 
 bool cli_choice(Diag *diag, const char *option, const char *value, const char *choices,
@@ -131,6 +120,13 @@ bool cli_choice(Diag *diag, const char *option, const char *value, const char *c
     }
     *chosen = 0;
     return diag_error(diag, "%s=%s is not supported; the choices are %s", option, value, choices);
+}
+
+bool cli_compat(Diag *diag, const char *value, Compat *compat) {
+    uint32_t chosen = 0;
+    const bool known = cli_choice(diag, "--compat", value, COMPAT_CHOICES, &chosen);
+    *compat = known ? COMPAT_SPIM + chosen : COMPAT_NONE;
+    return known;
 }
 
 bool cli_number(Diag *diag, const char *option, const char *value, uint64_t most,
@@ -151,6 +147,18 @@ bool cli_number(Diag *diag, const char *option, const char *value, uint64_t most
     return true;
 }
 
+// The program's bytes are held by the assembler, by the linker and as a file, all at once.
+void cli_limit_build(Diag *diag, uint64_t max_memory) {
+    enum { COPIES = 3, FOR_TABLES = 32 << 20 };
+    diag->arena->budget = arena_new(diag->arena, ArenaBudget);
+    diag->arena->budget->most = FOR_TABLES + COPIES * min_u64(max_memory, UINT32_MAX);
+}
+
+bool cli_passed_build_limit(const Diag *diag) {
+    const ArenaBudget *budget = diag->arena->budget;
+    return budget && budget->used > budget->most;
+}
+
 int cli_main(const char *tool, int failure_status, int (*body)(Diag *, int, char **), int argc,
              char **argv) {
     // These outlive main: the host takes memory back faster than we can free it.
@@ -162,7 +170,8 @@ int cli_main(const char *tool, int failure_status, int (*body)(Diag *, int, char
     diag = diag_new(&arena, tool);
     if (setjmp(exhausted)) {
         diag_flush(&diag);
-        fprintf(stderr, "%s: error: out of memory\n", tool);
+        fprintf(stderr, "%s: error: out of memory%s\n", tool,
+                cli_passed_build_limit(&diag) ? " (--max-memory)" : "");
         return failure_status;
     }
     const int status = body(&diag, argc, argv);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/diag.h"
+#include "common/dialect.h"
 
 typedef enum { TAKES_NOTHING, TAKES_VALUE, TAKES_OPTIONAL_VALUE } OptionValue;
 
@@ -37,8 +38,16 @@ CliResult cli_parse(Diag *diag, const Command *command, int argc, char **argv,
 bool cli_choice(Diag *diag, const char *option, const char *value, const char *choices,
                 uint32_t *chosen);
 
+// For --compat.
+bool cli_compat(Diag *diag, const char *value, Compat *compat);
 // A whole number in C's notation, which may end in K, M or G.
 bool cli_number(Diag *diag, const char *option, const char *value, uint64_t most, uint64_t *number);
+
+// Has the arenas of a build run out of memory before they take much more than a program of
+// `max_memory` bytes can need.
+void cli_limit_build(Diag *diag, uint64_t max_memory);
+// Whether it was that limit, and not the host, that ran out.
+bool cli_passed_build_limit(const Diag *diag);
 
 // Runs a tool's body with an arena and a Diag, and prints its messages. A closed pipe or a file
 // size limit becomes an ordinary write error, and running out of memory gives `failure_status`.

@@ -103,6 +103,7 @@ static void read_labels(DebugInfo *info, const DebugFile *file) {
             vec_add(info->diag->arena, &info->labels,
                     (Label){.name = symbol_name(table, i),
                             .address = symbol->st_value + file->bias,
+                            .size = symbol->st_size,
                             .section_end = section->address + section->size + file->bias,
                             .is_code = section->flags & SHF_EXECINSTR,
                             .is_function = ELF32_ST_TYPE(symbol->st_info) == STT_FUNC,

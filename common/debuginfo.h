@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     const char *name;
     uint32_t address;
+    uint32_t size; // 0 if it is not known
     uint32_t section_end;
     bool is_code, is_function, is_global;
 } Label;

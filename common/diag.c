@@ -3,7 +3,7 @@
 #include "common/capacity.h"
 #include "common/file.h"
 
-#include <unistd.h>
+#include "common/host/terminal.h"
 
 #define BOLD "\033[1m"
 #define GREEN "\033[1;32m"
@@ -19,8 +19,10 @@ static const struct {
 };
 
 Diag diag_new(Arena *arena, const char *tool) {
-    return (Diag){
-        .arena = arena, .tool = tool, .colour = !getenv("NO_COLOR") && isatty(STDERR_FILENO)};
+    return (Diag){.arena = arena,
+                  .tool = tool,
+
+                  .colour = !getenv("NO_COLOR") && host_is_terminal(STREAM_ERROR)};
 }
 
 static const char *paint(const Diag *diag, const char *colour) {
@@ -29,8 +31,13 @@ static const char *paint(const Diag *diag, const char *colour) {
 
 // Names come from users' files, and must not be able to steer the terminal.
 static void add_safely(Diag *diag, const char *text) {
-    for (const uint8_t *at = (const uint8_t *)text; *at; at++) {
-        vec_add(diag->arena, &diag->text, *at < ' ' || *at == 0x7f ? '?' : *at);
+    uint32_t length = 0;
+    for (; text[length] && length < MAX_MESSAGE_LENGTH; length++) {
+        const uint8_t byte = (uint8_t)text[length];
+        vec_add(diag->arena, &diag->text, byte < ' ' || byte == 0x7f ? '?' : byte);
+    }
+    if (text[length]) {
+        buffer_printf(diag->arena, &diag->text, "...");
     }
 }
 
@@ -72,6 +79,16 @@ static bool admit(Diag *diag, Severity severity) {
     } else if (severity == SEVERITY_WARNING) {
         state->dropping_notes = diag->no_warnings || ++state->warnings > MAX_MESSAGES;
     }
+    const bool is_first_error = severity == SEVERITY_ERROR && state->errors == 1;
+    if (!state->dropping_notes && diag->most_bytes && diag->text.count >= diag->most_bytes &&
+        !is_first_error) {
+        if (!state->is_full) {
+            buffer_printf(diag->arena, &diag->text,
+                          "%s: further messages are left out (--max-output)\n", diag->tool);
+            state->length = diag->text.count;
+        }
+        state->dropping_notes = state->is_full = true;
+    }
     return !state->dropping_notes;
 }
 
@@ -83,7 +100,7 @@ void diag_vreport(Diag *diag, Severity severity, Place place, const char *format
     Arena *arena = diag->arena;
     const char *message = arena_vprintf(arena, format, arguments);
     if (severity == SEVERITY_ERROR && !diag->state.first_error) {
-        diag->state.first_error = message;
+        diag->state.first_error = arena_printf(arena, "%.*s", MAX_MESSAGE_LENGTH, message);
         diag->state.first_error_place = place;
     }
     buffer_printf(arena, &diag->text, "%s", paint(diag, BOLD));
@@ -138,7 +155,7 @@ void diag_restore(Diag *diag, const DiagState *earlier) {
 }
 
 void diag_flush(Diag *diag) {
-    file_write_descriptor(STDERR_FILENO, buffer_bytes(&diag->text));
+    file_write_descriptor(STREAM_ERROR, buffer_bytes(&diag->text));
     diag->text.count = diag->state.length = 0;
     diag->state.dropping_notes = false;
 }

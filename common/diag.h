@@ -21,6 +21,7 @@ typedef struct {
     uint32_t errors, warnings;
     uint32_t length;
     bool dropping_notes;
+    bool is_full; // it has said that it says no more
     const char *first_error;
     Place first_error_place;
 } DiagState;
@@ -30,6 +31,8 @@ typedef struct {
     const char *tool;
     bool colour;
     bool no_warnings;
+    uint64_t most_bytes;    // of messages that wait to be printed; past it, only a first error is
+                            // kept. 0 for any
     const Access *readable; // which sources may be included or quoted; null for any
     Map sources;
     Buffer text;

@@ -2,6 +2,7 @@
 #include "common/object.h"
 
 #include "common/capacity.h"
+#include "common/dialect.h"
 
 #include <libelf.h>
 
@@ -269,6 +270,30 @@ static bool interpret_section(const Reader *reader, uint32_t index) {
     }
 }
 
+static void share_out_written_names(Object *object, const Section *names) {
+    uint64_t used = 0;
+    for (uint32_t i = 1; i < object->section_count; i++) {
+        Section *section = &object->sections[i];
+        const uint64_t size = section->flags & SHF_ALLOC ? UINT64_C(4) * section->reloc_count : 0;
+        if (size && used + size <= names->size) {
+            section->written_names = names->bytes + used;
+        }
+        used += size;
+    }
+}
+
+static void read_own_section(Object *object, const Section *section) {
+    if (same_text(section->name, SYMBOL_LINES_SECTION) &&
+        section->size == 8 * (uint64_t)object->symbols.count) {
+        object->symbol_lines = section->bytes;
+    } else if (same_text(section->name, DIALECT_SECTION)) {
+        object->dialect = (Bytes){section->bytes, section->size};
+    } else if (same_text(section->name, WRITTEN_NAMES_SECTION) && object->symbol_lines) {
+        // A tool that rewrites the symbol table spoils both tables, and the first one shows it.
+        share_out_written_names(object, section);
+    }
+}
+
 static bool read_sections(const Reader *reader) {
     Object *object = reader->object;
     object->sections = arena_array(reader->diag->arena, Section, object->section_count + 1);
@@ -292,9 +317,8 @@ static bool read_sections(const Reader *reader) {
     }
     for (uint32_t i = 1; i < object->section_count; i++) {
         const Section *section = &object->sections[i];
-        if (section->size == 8 * (uint64_t)object->symbols.count &&
-            same_text(section->name, SYMBOL_LINES_SECTION)) {
-            object->symbol_lines = section->bytes;
+        if (section->bytes && starts_with(section->name, ".mipskit.")) {
+            read_own_section(object, section);
         }
     }
     return true;
@@ -317,11 +341,20 @@ Object *object_read(Diag *diag, const char *name, Bytes file) {
     return sound ? object : NULL;
 }
 
+const char *object_source_name(const Object *object) {
+    for (uint32_t i = 1; object->compiled && i < object->symbols.count; i++) {
+        if (ELF32_ST_TYPE(object->symbols.items[i].st_info) == STT_FILE) {
+            return symbol_name(&object->symbols, i);
+        }
+    }
+    return object->name;
+}
+
 Place object_symbol_place(Diag *diag, const Object *object, uint32_t index) {
     const uint8_t *entry = object->symbol_lines ? object->symbol_lines + 8 * (size_t)index : NULL;
     const uint32_t name = entry ? read_u32(entry, object->big_endian) : 0;
     if (name == 0 || name >= object->symbols.strings_size) {
-        return (Place){.file = object->name};
+        return (Place){.file = object_source_name(object)};
     }
     Place place = {.file = object->symbols.strings + name,
                    .line = read_u32(entry + 4, object->big_endian)};

@@ -9,6 +9,14 @@ uint32_t elf_add_section(ElfFile *file, const char *name, Elf32_Shdr header, con
     return file->sections.count;
 }
 
+void elf_add_own_section(ElfFile *file, const char *name, Bytes contents) {
+    const Elf32_Shdr header = {.sh_type = SHT_PROGBITS,
+                               .sh_flags = file->type == ET_REL ? SHF_EXCLUDE : 0,
+                               .sh_size = (uint32_t)contents.size,
+                               .sh_addralign = 4};
+    elf_add_section(file, name, header, contents.data);
+}
+
 void elf_add_marks(ElfFile *file, uint32_t marks) {
     enum { SIZE = sizeof(Elf32_Nhdr) + sizeof MARKS_OWNER + 4, NOTE_TYPE = 0x4b52414d };
     uint8_t *note = arena_alloc(file->arena, SIZE);
@@ -148,7 +156,7 @@ static bool describe(const ElfFile *file, Elf *elf) {
     return header->e_shoff != 0;
 }
 
-bool elf_write(int descriptor, void *elf_file) {
+bool elf_write(int32_t descriptor, void *elf_file) {
     elf_version(EV_CURRENT);
     Elf *elf = elf_begin(descriptor, ELF_C_WRITE, NULL);
     errno = 0;

@@ -27,6 +27,8 @@ typedef struct {
 
 // Returns the section's index.
 uint32_t elf_add_section(ElfFile *file, const char *name, Elf32_Shdr header, const void *data);
+// One that only our tools read. Another linker leaves it out of what it makes.
+void elf_add_own_section(ElfFile *file, const char *name, Bytes contents);
 void elf_add_marks(ElfFile *file, uint32_t marks);
 
 // The contents of .MIPS.abiflags for a file with these e_flags.
@@ -40,4 +42,4 @@ uint32_t symbol_writer_add(Arena *arena, SymbolWriter *writer, const char *name,
 void elf_add_symbols(ElfFile *file, const SymbolWriter *writer);
 
 // A FileWriter for an ElfFile.
-bool elf_write(int descriptor, void *elf_file);
+bool elf_write(int32_t descriptor, void *elf_file);

@@ -1,39 +1,30 @@
-// Whole files in, and whole files out: an output appears complete or not at all.
+// Reading whole files, and asking about paths. output.h writes them.
 #pragma once
 
 #include "common/diag.h"
+#include "common/host/files.h"
 
 // These return false with errno set. "-" is standard input.
 bool file_read(Arena *arena, const char *path, Bytes *contents);
-bool file_read_descriptor(Arena *arena, int descriptor, Bytes *contents);
-bool file_write_descriptor(int descriptor, Bytes contents);
+bool file_read_descriptor(Arena *arena, int32_t descriptor, Bytes *contents);
+bool file_write_descriptor(int32_t descriptor, Bytes contents);
 
 // As file_read, but reports a failure.
 bool file_load(Diag *diag, const char *path, Bytes *contents);
+// Reads up to `room` bytes from the start of a regular file. Any other gives none.
+Bytes file_peek(const char *path, uint8_t *buffer, size_t room);
+
+// Turns a host function's result into true, or false with errno set.
+bool host_succeeded(int64_t result);
 
 bool file_is_regular(const char *path);
 bool file_is_same(const char *a, const char *b);
-const char *file_base_name(const char *path);
+static inline bool status_is_same_file(const FileStatus *a, const FileStatus *b) {
+    return a->device == b->device && a->inode == b->inode;
+}
 
+const char *file_base_name(const char *path);
 // The path of `name` as seen from the folder that holds `neighbour`.
 const char *file_beside(Arena *arena, const char *neighbour, const char *name);
-
 // Whether the name ends in .s, .asm or .mips, in either case.
 bool file_has_assembly_name(const char *path);
-
-// Reports it if writing `output` would destroy one of the inputs, or any source file. A null output
-// passes.
-bool file_spares_inputs(Diag *diag, const char *output, const Strings *inputs);
-
-// The same for several outputs, which must also differ from one another.
-bool file_outputs_are_safe(Diag *diag, const Strings *outputs, const Strings *inputs);
-
-// Writes a file's contents to a descriptor that can seek. Returns false with errno set.
-typedef bool FileWriter(int descriptor, void *context);
-
-// Both report a failure. "-" is standard output.
-bool file_create(Diag *diag, const char *path, bool executable, FileWriter *writer, void *context);
-bool file_save(Diag *diag, const char *path, Bytes contents);
-
-// Runs a writer with no file behind it.
-bool file_create_in_memory(Diag *diag, FileWriter *writer, void *context, Bytes *contents);

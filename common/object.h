@@ -19,6 +19,10 @@ enum {
 // For each symbol, two words: its file's name as an offset in .strtab, and its line.
 #define SYMBOL_LINES_SECTION ".mipskit.lines"
 
+// For each relocation of each loaded section, in order, a word: the index of the symbol that the
+// source named. The record itself names only a section where the label is private.
+#define WRITTEN_NAMES_SECTION ".mipskit.names"
+
 // Both compilers open this section first thing, and nobody does by hand.
 #define COMPILER_SECTION ".mdebug.abi32"
 
@@ -39,6 +43,7 @@ typedef struct {
     const uint8_t *bytes; // null for SHT_NOBITS
     const Elf32_Rel *relocs;
     uint32_t reloc_count;
+    const uint8_t *written_names; // this section's part of WRITTEN_NAMES_SECTION, or null
 } Section;
 
 typedef struct {
@@ -71,6 +76,7 @@ typedef struct {
     uint32_t segment_count, segments_offset;
     SymbolTable symbols;
     const uint8_t *symbol_lines;
+    Bytes dialect; // for dialect_decode; empty unless mas or mld wrote it, after release 1.0.0
     DynamicInfo dynamic;
 } Object;
 
@@ -81,6 +87,14 @@ Object *object_read(Diag *diag, const char *name, Bytes file);
 
 // Where mas saw the symbol defined. The place has no line if the object does not say.
 Place object_symbol_place(Diag *diag, const Object *object, uint32_t index);
+
+// The C file that a compiler made the object from, or else the object's own name.
+const char *object_source_name(const Object *object);
+
+// Such an object starts and runs as it did in that release.
+static inline bool object_is_of_first_release(const Object *object) {
+    return object->symbol_lines && object->dialect.size == 0;
+}
 
 static inline const char *symbol_name(const SymbolTable *table, uint32_t index) {
     return table->strings + table->items[index].st_name;

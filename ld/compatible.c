@@ -35,6 +35,8 @@ static uint32_t later_architecture(uint32_t a, uint32_t b) {
 static bool consider(Link *link, Votes *votes, const Input *input) {
     const Object *object = input->object;
     cast_vote(&votes->big_endian, input, object->big_endian);
+    dialect_decode(&link->dialect, object->dialect);
+    link->has_dialect |= object->dialect.size != 0;
     if (!has_code(object)) {
         return true;
     }
@@ -76,6 +78,10 @@ bool check_compatibility(Link *link) {
         diag_error(link->diag, "there are no object files to link");
         diag_help(link->diag, "a library supplies only what some object file needs");
         return false;
+    }
+    if (link->options->compat) {
+        dialect_add(&link->dialect, construct_for_option(link->options->compat), (Sighting){0});
+        link->has_dialect = true;
     }
     Votes votes = {0};
     bool agree = true;

@@ -1,10 +1,11 @@
-// Where the program starts: at the symbol given with -e, at its own __start, or else in our
-// start-up routine (crt0.s), which calls main.
+// Where the program starts: at the symbol given with -e, at its own __start or _start, or else in
+// our start-up routine (crt0.s), which calls main.
 #include "ld/state.h"
 
 #include <ctype.h>
 
 #define ENTRY_NAME "__start"
+#define OTHER_ENTRY_NAME "_start"
 #define MAIN_NAME "main"
 
 static Bytes startup_object(const Link *link) {
@@ -63,34 +64,15 @@ void require_entry(Link *link) {
     if (link->options->shared) {
         return;
     }
-    const char *entry = link->options->entry ? link->options->entry : ENTRY_NAME;
+    const bool has_usual_name = is_offered(link, ENTRY_NAME) || objects_have(link, ENTRY_NAME);
+    const char *usual_entry = has_usual_name ? ENTRY_NAME : OTHER_ENTRY_NAME;
+    const char *entry = link->options->entry ? link->options->entry : usual_entry;
     if (is_offered(link, entry) && !objects_have(link, entry)) {
         require_symbol(link, entry);
     } else if (!link->options->entry && is_offered(link, MAIN_NAME) &&
-               !objects_have(link, ENTRY_NAME) && !objects_have(link, MAIN_NAME)) {
+               !objects_have(link, usual_entry) && !objects_have(link, MAIN_NAME)) {
         require_symbol(link, MAIN_NAME);
     }
-}
-
-static Piece *first_text(const Input *input) {
-    for (uint32_t i = 1; i < input->object->section_count; i++) {
-        if (input->pieces[i].section->size && is_user_text(input->pieces[i].section)) {
-            return &input->pieces[i];
-        }
-    }
-    return NULL;
-}
-
-static bool opens_with_label(const Piece *piece) {
-    const SymbolTable *table = &piece->input->object->symbols;
-    for (uint32_t i = 1; i < table->count; i++) {
-        const Elf32_Sym *symbol = &table->items[i];
-        if (symbol->st_value == 0 && symbol_is_label(symbol) &&
-            piece_of(piece->input, symbol) == piece) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static void check_is_code(Link *link, const Global *start) {
@@ -110,12 +92,16 @@ static Global *choose_main(Link *link) {
         const bool compiled = main->definer->object->compiled;
         link->marks |= compiled ? MARK_ALIGNED_STACK : 0;
         opening = compiled ? NULL : first_text(main->definer);
-        if (!opening || opens_with_label(opening)) {
+        if (!opening || !starts_above_main(link, main, opening)) {
             return main;
         }
     }
     for (uint32_t i = 0; !opening && i < link->inputs.count; i++) {
         opening = first_text(link->inputs.items[i]);
+    }
+    if (!main && opening && !object_is_of_first_release(opening->input->object)) {
+        dialect_add(&link->dialect, CONSTRUCT_NO_MAIN, (Sighting){0});
+        link->has_dialect = true;
     }
     return opening ? new_alias(link, "(first instruction)", opening, 0) : NULL;
 }
@@ -182,25 +168,44 @@ static void use_given_entry(Link *link, const char *name) {
     }
 }
 
-// A private __start gives way to a global main in another file, such as a grader's.
-static bool has_own_start(Link *link) {
-    if (defined_global(link, ENTRY_NAME)) {
-        return true;
+// A private one gives way to a global main in another file, such as a grader's.
+static const Global *own_start_named(Link *link, const char *name) {
+    if (defined_global(link, name)) {
+        return defined_global(link, name);
     }
-    const Globals labels = private_labels(link, ENTRY_NAME);
+    const Globals labels = private_labels(link, name);
     const Global *main = defined_global(link, MAIN_NAME);
-    return labels.count && (!main || main->definer == labels.items[0]->definer);
+    return labels.count && (!main || main->definer == labels.items[0]->definer) ? labels.items[0]
+                                                                                : NULL;
+}
+
+static const Global *own_start(Link *link) {
+    const Global *usual = own_start_named(link, ENTRY_NAME);
+    const Global *other = usual ? NULL : own_start_named(link, OTHER_ENTRY_NAME);
+    const bool counts = other && other->piece && is_code(other->piece->section->flags) &&
+                        !object_is_of_first_release(other->definer->object);
+    return counts ? other : usual;
+}
+
+// A course's runtime calls main, which students seldom declare global.
+static void use_own_start(Link *link, const Global *start) {
+    Global *main = find_global(link, MAIN_NAME);
+    if (main && main->kind == GLOBAL_UNDEFINED) {
+        lend_private_label(link, main);
+    }
+    use_given_entry(link, start->name);
 }
 
 void choose_entry(Link *link) {
     if (link->options->entry) {
         use_given_entry(link, link->options->entry);
-    } else if (link->options->shared) {
-        return;
-    } else if (has_own_start(link)) {
-        use_given_entry(link, ENTRY_NAME);
-    } else {
-        add_startup_routine(link);
+    } else if (!link->options->shared) {
+        const Global *start = own_start(link);
+        if (start) {
+            use_own_start(link, start);
+        } else {
+            add_startup_routine(link);
+        }
     }
 }
 

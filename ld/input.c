@@ -147,6 +147,10 @@ static bool add_archive(Link *link, Archive *archive, const LinkInput *given, ui
     return true;
 }
 
+bool link_takes_contents(Bytes contents) {
+    return archive_has_magic(contents) || object_has_magic(contents);
+}
+
 static bool read_input(Link *link, const LinkInput *given, Bytes contents, uint32_t position) {
     const char *path = given->searched ? find_library(link, given) : given->name;
     if (!path || (!contents.data && !file_load(link->diag, path, &contents))) {

@@ -6,7 +6,7 @@
 // stripped, or have text and data at the same addresses.
 #include "ld/state.h"
 
-#include "common/file.h"
+#include "common/output.h"
 
 enum { GAP = 16 }; // so that a label at the end of one section is not at the start of the next
 
@@ -63,7 +63,7 @@ static Bytes debug_file(Link *link, const Object *object) {
     Diag quiet = diag_new(link->arena, "");
     Bytes bytes = {0};
     if (file.sections.count) {
-        file_create_in_memory(&quiet, elf_write, &file, &bytes);
+        output_in_memory(&quiet, elf_write, &file, &bytes);
     }
     return bytes;
 }
@@ -95,7 +95,7 @@ Place place_in_piece(Link *link, const Piece *piece, uint32_t offset) {
     const Place place = may_have_line ? debuginfo_place(&lines_of(link, piece->input)->info,
                                                         address_alone(link, piece, offset))
                                       : (Place){0};
-    return place.file ? place : (Place){.file = input_name(piece->input)};
+    return place.file ? place : (Place){.file = source_name(piece->input)};
 }
 
 Place place_of_symbol(Link *link, Input *input, uint32_t index) {
@@ -108,17 +108,44 @@ Place place_of_symbol(Link *link, Input *input, uint32_t index) {
     return place.line || !piece ? place : place_in_piece(link, piece, symbol->st_value);
 }
 
-NamedPlace name_in_piece(Link *link, const Piece *piece, uint32_t offset) {
-    if (piece->common) {
-        return (NamedPlace){piece->common->name, offset};
-    }
+// The last label of the piece that is not past the offset, or null.
+static const Label *label_in_piece(Link *link, const Piece *piece, uint32_t offset) {
     const uint32_t start = address_alone(link, piece, 0);
     const Label *label = offset <= piece->section->size
                              ? debuginfo_label_before(&piece->input->lines->info, start + offset)
                              : NULL;
-    return label && label->address >= start
-               ? (NamedPlace){label->name, start + offset - label->address}
-               : (NamedPlace){piece->section->name, offset};
+    return label && label->address >= start ? label : NULL;
+}
+
+NamedPlace name_in_piece(Link *link, const Piece *piece, uint32_t offset) {
+    if (piece->common) {
+        return (NamedPlace){piece->common->name, offset};
+    }
+    const Label *label = label_in_piece(link, piece, offset);
+    return label ? (NamedPlace){label->name, address_alone(link, piece, offset) - label->address}
+                 : (NamedPlace){piece->section->name, offset};
+}
+
+static bool names_place_in(const Input *input, const Elf32_Sym *symbol, const Piece *home) {
+    return symbol_is_label(symbol) && piece_of(input, symbol) == home;
+}
+
+// The label that the source named, as far as the object shows it. Another assembler's does so only
+// where the target lies inside a function or a variable whose size is known.
+static NamedPlace written_name(Link *link, const Patch *patch, const Piece *home, uint32_t offset) {
+    const Input *input = patch->piece->input;
+    const SymbolTable *table = &input->object->symbols;
+    if (patch->written < table->count &&
+        names_place_in(input, &table->items[patch->written], home)) {
+        return (NamedPlace){symbol_name(table, patch->written),
+                            offset - table->items[patch->written].st_value};
+    }
+    const Label *label = label_in_piece(link, home, offset);
+    const uint32_t inside = label ? address_alone(link, home, offset) - label->address : 0;
+    const bool is_certain = label && inside < label->size &&
+                            (input->object->compiled || !patch->piece->section->written_names);
+    return is_certain ? (NamedPlace){label->name, inside}
+                      : (NamedPlace){home->section->name, offset};
 }
 
 // An assembler writes a private label as its section plus an addend. We give it its name back.
@@ -131,8 +158,20 @@ NamedPlace target_of(Link *link, const Patch *patch) {
         return (NamedPlace){patch->global ? patch->global->name : symbol_name(table, patch->symbol),
                             patch->result.in.A + (destination - patch->target)};
     }
-    return home ? name_in_piece(link, home, destination - home->address)
+    return home ? written_name(link, patch, home, destination - home->address)
                 : (NamedPlace){"0", destination};
+}
+
+// Where the object does not say what the source named: a label that lies at the target, or null.
+const char *label_at_target(Link *link, const Patch *patch) {
+    const Input *input = patch->piece->input;
+    const Piece *home =
+        patch->global ? NULL : piece_of(input, &input->object->symbols.items[patch->symbol]);
+    if (!home || target_of(link, patch).name != home->section->name) {
+        return NULL;
+    }
+    const NamedPlace place = name_in_piece(link, home, patch_destination(patch) - home->address);
+    return place.offset == 0 && place.name != home->section->name ? place.name : NULL;
 }
 
 const char *named_place_text(Link *link, NamedPlace place) {

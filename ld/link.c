@@ -7,6 +7,7 @@ static bool resolve_symbols(Link *link) {
     if (!search_libraries(link) || !check_compatibility(link)) {
         return false;
     }
+    lend_private_labels(link);
     choose_entry(link);
     return true;
 }

@@ -1,6 +1,7 @@
 // The linker as a library: objects and libraries in, an ELF executable or shared library out.
 #pragma once
 
+#include "common/dialect.h"
 #include "common/elf_write.h"
 
 typedef struct {
@@ -31,6 +32,7 @@ typedef struct {
     GivenAddress text_address, data_address;
     ByteOrder byte_order;
     OutputFormat format;
+    Compat compat;
     bool shared;
     bool refuses_undefined; // even in a shared library
     bool strips_symbols, strips_debug;
@@ -51,6 +53,9 @@ typedef struct {
 
 // Returns false if it reported an error. The options must last as long as the result.
 bool link_program(Diag *diag, const LinkOptions *options, LinkResult *result);
+
+// Whether the bytes start like an ELF file or an archive.
+bool link_takes_contents(Bytes contents);
 
 // Every file that the link read.
 const Strings *link_paths(const Link *link);

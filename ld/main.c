@@ -3,9 +3,7 @@
 #include "ld/options.h"
 
 #include "common/cli.h"
-#include "common/file.h"
-
-#include <unistd.h>
+#include "common/output.h"
 
 static const char *image_path(Diag *diag, const Request *request, const char *suffix) {
     const bool discarded = file_is_same(request->output, "/dev/null");
@@ -13,42 +11,32 @@ static const char *image_path(Diag *diag, const Request *request, const char *su
                      : arena_printf(diag->arena, "%s.%s", request->output, suffix);
 }
 
-static Strings output_paths(Diag *diag, const Request *request) {
-    const bool elf = request->link.format == FORMAT_ELF;
-    const char *const all[] = {elf ? request->output : image_path(diag, request, "text"),
-                               elf ? NULL : image_path(diag, request, "data"), request->map,
-                               request->explanation, request->page};
-    Strings paths = {0};
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        if (all[i]) {
-            vec_add(diag->arena, &paths, all[i]);
-        }
-    }
-    return paths;
-}
-
-static bool write_explanations(Diag *diag, const Request *request, Link *link) {
+static void add_explanations(Arena *arena, const Request *request, Link *link, Outputs *outputs) {
     const Strings *only = &request->explained_symbols;
-    return (!request->explanation ||
-            file_save(diag, request->explanation, explain_text(link, only))) &&
-           (!request->map || file_save(diag, request->map, explain_map(link))) &&
-           (!request->page ||
-            file_save(diag, request->page, explain_page(link, only, request->output)));
+    if (request->explanation) {
+        vec_add(arena, outputs,
+                (Output){request->explanation, OUTPUT_LINK_STORY, explain_text(link, only)});
+    }
+    if (request->map) {
+        vec_add(arena, outputs, (Output){request->map, OUTPUT_MAP, explain_map(link)});
+    }
+    if (request->page) {
+        vec_add(arena, outputs,
+                (Output){request->page, OUTPUT_PAGE, explain_page(link, only, request->output)});
+    }
 }
 
-static bool write_program(Diag *diag, const Request *request, LinkResult *result) {
+static void add_program(Diag *diag, const Request *request, LinkResult *result, Outputs *outputs) {
     if (request->link.format == FORMAT_ELF) {
-        return file_create(diag, request->output, true, elf_write, &result->file);
+        const OutputKind kind = request->link.shared ? OUTPUT_LIBRARY : OUTPUT_PROGRAM;
+        vec_add(diag->arena, outputs,
+                (Output){request->output, kind, .writer = elf_write, .context = &result->file});
+        return;
     }
-    const char *text_path = image_path(diag, request, "text");
-    if (!file_save(diag, text_path, result->images.text)) {
-        return false;
-    }
-    const bool both = file_save(diag, image_path(diag, request, "data"), result->images.data);
-    if (!both && file_is_regular(text_path)) {
-        unlink(text_path); // one image without the other is a partial output
-    }
-    return both;
+    vec_add(diag->arena, outputs,
+            (Output){image_path(diag, request, "text"), OUTPUT_IMAGE, result->images.text});
+    vec_add(diag->arena, outputs,
+            (Output){image_path(diag, request, "data"), OUTPUT_IMAGE, result->images.data});
 }
 
 static int run(Diag *diag, int argc, char **argv) {
@@ -59,13 +47,17 @@ static int run(Diag *diag, int argc, char **argv) {
     }
     LinkResult result;
     const bool linked = link_program(diag, &request.link, &result);
-    const Strings outputs = output_paths(diag, &request);
-    if (!result.link || !file_outputs_are_safe(diag, &outputs, link_paths(result.link)) ||
-        !explain_knows(result.link, &request.explained_symbols)) {
+    if (!result.link || !explain_knows(result.link, &request.explained_symbols)) {
         return 1;
     }
-    return !(write_explanations(diag, &request, result.link) && linked &&
-             write_program(diag, &request, &result));
+    // A link that failed is still explained.
+    Outputs outputs = {0};
+    add_explanations(diag->arena, &request, result.link, &outputs);
+    if (linked) {
+        add_program(diag, &request, &result, &outputs);
+    }
+    return !(outputs_are_safe(diag, &outputs, link_paths(result.link)) &&
+             outputs_write(diag, &outputs) && linked);
 }
 
 int main(int argc, char **argv) {

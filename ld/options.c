@@ -27,6 +27,7 @@ enum {
     EXPLAIN,
     EXPLAIN_SYMBOL,
     HTML,
+    COMPAT,
     LITTLE_ENDIAN_ORDER,
     BIG_ENDIAN_ORDER,
     MACHINE,
@@ -64,6 +65,8 @@ static const Option options[] = {
     {EXPLAIN_SYMBOL, "explain-symbol", TAKES_VALUE, "--explain-symbol=NAME,...",
      "Explain only what concerns these symbols"},
     {HTML, "html", TAKES_VALUE, "--html FILE", "The explanation as an interactive page"},
+    {COMPAT, "compat", TAKES_VALUE, "--compat=" COMPAT_CHOICES,
+     "The tool that the program was written for"},
     {MAP, "Map", TAKES_VALUE, "-Map FILE", "List the sections and symbols by address"},
 
     {OUTPUT, "output", TAKES_VALUE},
@@ -194,6 +197,7 @@ static bool handle(void *context, int32_t id, const char *value) {
     case TEXT_ADDRESS: return read_address(diag, "-Ttext", value, &link->text_address);
     case DATA_ADDRESS: return read_address(diag, "-Tdata", value, &link->data_address);
     case FORMAT: return read_format(parser, value);
+    case COMPAT: return cli_compat(diag, value, &link->compat);
     case MACHINE: return read_machine(parser, value);
     case KEYWORD: return read_keyword(parser, value);
     case SCRIPT: return refuse_script(diag, value);

@@ -132,6 +132,9 @@ bool build_output(Link *link, ElfFile *file) {
         add_section(file, *section);
     }
     elf_add_marks(file, link->marks);
+    if (link->has_dialect) {
+        elf_add_own_section(file, DIALECT_SECTION, dialect_encode(link->arena, &link->dialect));
+    }
     if (!link->options->strips_symbols) {
         add_symbol_table(link, file);
     }

@@ -202,6 +202,8 @@ static uint32_t relocate(const Relocator *relocator, uint32_t record, const Relo
     patch.result = reloc_apply(def, in, word);
     patch.outcome = outcome_of(link, &patch, home);
     if (UNLIKELY(patch.outcome != PATCH_DONE || link->options->keeps_records)) {
+        const uint8_t *names = piece->section->written_names;
+        patch.written = names ? read_u32(names + 4 * (size_t)record, link->big_endian) : 0;
         conclude(link, &patch);
     }
     return patch.result.after;

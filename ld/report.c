@@ -18,7 +18,7 @@ void report_duplicate(Link *link, const Global *first, Input *input, uint32_t in
     }
     diag_report(link->diag, SEVERITY_ERROR, place_of_symbol(link, input, index),
                 "duplicate symbol '%s': it is defined as global in both %s and %s", first->name,
-                input_name(first->definer), input_name(input));
+                source_name(first->definer), source_name(input));
     if (same_text(input_name(first->definer), input_name(input))) {
         diag_help(link->diag, "%s is given twice; name it once", input_name(input));
         return;
@@ -43,6 +43,9 @@ static bool point_to_private_label(Link *link, const char *name) {
         diag_help(link->diag, "remove 'static' to let other files use it");
     } else {
         diag_help(link->diag, "add '.globl %s' to %s to let other files use it", name, place.file);
+        if (labels.count == 1) {
+            diag_help(link->diag, "SPIM would allow this use, and so does --compat=spim");
+        }
     }
     return true;
 }
@@ -103,6 +106,13 @@ static void point_to_near_spelling(Link *link, const char *name, const Input *us
     }
 }
 
+static bool looks_hexadecimal(const char *name) {
+    const size_t digits = strspn(name, "0123456789ABCDEFabcdef");
+    const bool is_capitals = strspn(name, "ABCDEF") == digits;
+    return !name[digits] && digits >= 2 && digits <= 8 &&
+           (is_capitals || strpbrk(name, "0123456789") || strspn(name, "f") == digits);
+}
+
 void suggest_definition(Link *link, const char *name, const Input *user) {
     if (link->names_read > MOST_NAMES_READ) {
         return;
@@ -117,6 +127,10 @@ void suggest_definition(Link *link, const char *name, const Input *user) {
     if (reg_by_name(name) != REG_COUNT && user && !user->object->compiled) {
         diag_help(link->diag, "if you meant the register, write it with a dollar sign: $%s", name);
     } else {
+        if (looks_hexadecimal(name) && user && !user->object->compiled) {
+            diag_help(link->diag, "if you meant a hexadecimal number, write it with 0x: 0x%s",
+                      name);
+        }
         point_to_near_spelling(link, name, user);
     }
 }
@@ -200,7 +214,8 @@ void report_patch(Link *link, const Patch *patch) {
     if (place.line) {
         diag_report(link->diag, SEVERITY_ERROR, place, "%s", problem);
     } else {
-        diag_report(link->diag, SEVERITY_ERROR, place, "%s (at %s)", problem,
+        diag_report(link->diag, SEVERITY_ERROR, place,
+                    patch->piece->input->object->compiled ? "%s (in %s)" : "%s (at %s)", problem,
                     named_place_text(link, name_in_piece(link, patch->piece, patch->offset)));
     }
     if (!global || global->was_reported) {

@@ -316,6 +316,35 @@ Globals private_labels(Link *link, const char *name) {
     return found;
 }
 
+// If exactly one file has a private label of the global's name, that becomes its definition.
+void lend_private_label(Link *link, Global *global) {
+    const Globals labels = private_labels(link, global->name);
+    if (labels.count == 1) {
+        define(global, GLOBAL_DEFINED, labels.items[0]->definer, labels.items[0]->index);
+    }
+}
+
+// SPIM lets one file use another's label, whether or not it is declared global.
+void lend_private_labels(Link *link) {
+    if (dialect_asked_for(&link->dialect).tool != COMPAT_SPIM) {
+        return;
+    }
+    vec_each (each, &link->globals) {
+        Global *global = *each;
+        if (global->kind != GLOBAL_UNDEFINED || !global->is_needed) {
+            continue;
+        }
+        lend_private_label(link, global);
+        if (global->definer && !same_text(global->name, "main")) {
+            diag_report(link->diag, SEVERITY_WARNING,
+                        place_of_symbol(link, global->definer, global->index),
+                        "'%s' is private to this file, but --compat=spim lets other files use it",
+                        global->name);
+            diag_help(link->diag, "add '.globl %s' to say so", global->name);
+        }
+    }
+}
+
 static void assign_address(Global *global) {
     if (global) {
         global->address = (global->piece ? global->piece->address : 0) + global->value;

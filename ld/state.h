@@ -115,8 +115,9 @@ typedef enum {
 typedef struct {
     const Piece *piece;
     uint32_t offset, symbol;
-    Global *global;  // null for a private symbol
-    uint32_t target; // S + A, even where the patch leads to a stub or a GOT slot
+    uint32_t written; // the symbol that the source named, or 0 if the object does not say
+    Global *global;   // null for a private symbol
+    uint32_t target;  // S + A, even where the patch leads to a stub or a GOT slot
     uint32_t slot_value;
     bool uses_stub;
     PatchOutcome outcome;
@@ -148,6 +149,8 @@ struct Link {
     Map offers;       // what the libraries could supply, by name
     bool big_endian;
     uint32_t flags, fp_abi, marks;
+    DialectNotes dialect;
+    bool has_dialect; // some object has notes, even if they are empty
 
     Map globals_by_name;
     Globals globals;
@@ -202,6 +205,10 @@ static inline bool is_dynamic(const Link *link) {
     return link->options->shared || link->libraries.count != 0;
 }
 
+static inline const char *source_name(const Input *input) {
+    return object_source_name(input->object);
+}
+
 // Whether its definition is left for the loader to find.
 static inline bool is_outside(const Link *link, const Global *global) {
     return global && (global->kind == GLOBAL_IMPORTED ||
@@ -229,6 +236,8 @@ Input *add_object(Link *link, const char *name, Bytes contents, uint32_t positio
 
 // resolve.c
 Globals private_labels(Link *link, const char *name);
+void lend_private_labels(Link *link);
+void lend_private_label(Link *link, Global *global);
 Global *new_alias(Link *link, const char *name, Piece *piece, uint32_t offset);
 void enter_symbols(Link *link, Input *input);
 void offer_archive(Link *link, Archive *archive, uint32_t position);
@@ -245,6 +254,10 @@ bool check_compatibility(Link *link);
 void require_entry(Link *link);
 void choose_entry(Link *link);
 void check_classroom_program(Link *link);
+
+// opening.c
+Piece *first_text(const Input *input);
+bool starts_above_main(Link *link, const Global *main, const Piece *opening);
 
 // gather.c
 void gather_sections(Link *link);
@@ -293,6 +306,7 @@ bool build_images(Link *link, MemoryImages *images);
 Place place_in_piece(Link *link, const Piece *piece, uint32_t offset);
 Place place_of_symbol(Link *link, Input *input, uint32_t index);
 NamedPlace name_in_piece(Link *link, const Piece *piece, uint32_t offset);
+const char *label_at_target(Link *link, const Patch *patch);
 NamedPlace target_of(Link *link, const Patch *patch);
 const char *named_place_text(Link *link, NamedPlace place);
 

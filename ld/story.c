@@ -92,7 +92,9 @@ static StorySymbol *enter_private(Teller *teller, const char *name, const Piece 
                                 .address = address,
                                 .has_address = true};
         symbol->origin =
-            arena_printf(link->arena, "private to %s", file_and_line(link, input, place));
+            piece && name == piece->section->name
+                ? arena_printf(link->arena, "a section of %s", short_name(input))
+                : arena_printf(link->arena, "private to %s", file_and_line(link, input, place));
     }
     return symbol;
 }
@@ -138,14 +140,18 @@ static void add_patch(Teller *teller, const Patch *patch) {
     Link *link = teller->story.link;
     Input *user = patch->piece->input;
     const NamedPlace target = target_of(link, patch);
-    if (!is_asked_for(teller, target.name)) {
+    const char *label = label_at_target(link, patch);
+    if (!is_asked_for(teller, target.name) && !(label && is_asked_for(teller, label))) {
         return;
     }
-    StorySymbol *symbol =
-        patch->global ? enter_global(teller, patch->global)
-                      : enter_private(teller, target.name,
-                                      piece_of(user, &user->object->symbols.items[patch->symbol]),
-                                      user, patch_destination(patch) - target.offset);
+    // A file may reach its own global by way of the section, as it does a private label.
+    const Piece *home = piece_of(user, &user->object->symbols.items[patch->symbol]);
+    const Global *same_name = find_global(link, target.name);
+    const bool is_own_global = same_name && home && same_name->piece == home;
+    StorySymbol *symbol = patch->global || is_own_global
+                              ? enter_global(teller, patch->global ? patch->global : same_name)
+                              : enter_private(teller, target.name, home, user,
+                                              patch_destination(patch) - target.offset);
     if (symbol->users.count == 0 || *vec_last(&symbol->users) != user) {
         vec_add(link->arena, &symbol->users, user);
     }

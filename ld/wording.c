@@ -88,6 +88,13 @@ PatchWords patch_in_words(Link *link, const Patch *patch) {
         add_note(link, &words, symbol_note(link, patch, &words));
         add_note(link, &words, reloc_carry_note(arena, result));
     }
+    const char *label = label_at_target(link, patch);
+    if (label) {
+        add_note(link, &words,
+                 arena_printf(arena,
+                              "the object does not say which label the source named; %s lies there",
+                              label));
+    }
     if (patch->outcome == PATCH_DONE) {
         words.after = patched_word(link, patch, result->after, result->in.P);
     } else if (patch->outcome == PATCH_FOR_LOADER) {

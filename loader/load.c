@@ -53,7 +53,9 @@ static bool add_segments(Diag *diag, Image *image, uint32_t number) {
             return diag_error(diag, "%s is damaged: a segment is smaller than its contents",
                               object->name);
         }
-        if ((uint64_t)header->p_vaddr + module->bias + header->p_memsz > DEVICE_BASE) {
+        // One that starts among the devices only labels them.
+        const uint64_t limit = header->p_vaddr >= DEVICE_BASE ? ADDRESS_SPACE : DEVICE_BASE;
+        if ((uint64_t)header->p_vaddr + module->bias + header->p_memsz > limit) {
             return diag_error(diag,
                               "%s has a segment at 0x%08x that runs into the devices at 0x%08x",
                               object->name, header->p_vaddr, DEVICE_BASE);
@@ -145,6 +147,7 @@ bool load_image(Diag *diag, const Object *program, const Strings *library_folder
         return false;
     }
     for (uint32_t i = 0; i < image->modules.count; i++) {
+        dialect_decode(&image->dialect, image->modules.items[i].object->dialect);
         debuginfo_add(&image->debug, image->modules.items[i].object, image->modules.items[i].bias);
         if (!add_segments(diag, image, i)) {
             return false;

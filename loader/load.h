@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/debuginfo.h"
+#include "common/dialect.h"
 #include "common/memmap.h"
 #include "common/reloc.h"
 
@@ -38,6 +39,7 @@ typedef struct {
     uint32_t handler;  // of exceptions, or 0
     uint32_t text_end; // running into it exits; 0 unless mld linked the program
     uint32_t data_end;
+    DialectNotes dialect;
     DebugInfo debug;
 } Image;
 

@@ -53,12 +53,37 @@ static FirstStack classroom_stack(Arena *arena, const Object *program, const Str
         size <= CLASSROOM_ARGUMENT_ROOM ? STACK_TOP - size : LONG_ARGUMENTS_BASE;
     Writer writer = {arena_alloc(arena, size), address, 0, table_size, program->big_endian};
     put_strings(&writer, arguments);
-    return (FirstStack){.sp = program->marks & MARK_ALIGNED_STACK ? ALIGNED_CLASSROOM_SP
+    return (FirstStack){.layout = LAYOUT_CLASSROOM,
+                        .sp = program->marks & MARK_ALIGNED_STACK ? ALIGNED_CLASSROOM_SP
                                                                   : CLASSROOM_SP,
                         .argc = arguments->count,
                         .argv = address,
                         .address = address,
                         .contents = {writer.bytes, size}};
+}
+
+// MARS writes the strings downward from the top, and their table below the usual $sp.
+static FirstStack mars_stack(Arena *arena, const Object *program, const Strings *with_name) {
+    const uint32_t strings_end = STACK_TOP - 3;
+    const Strings arguments = {.items = with_name->items + 1, .count = with_name->count - 1};
+    if (arguments.count == 0) {
+        return (FirstStack){.layout = LAYOUT_MARS, .sp = CLASSROOM_SP, .address = STACK_TOP};
+    }
+    const uint32_t lowest_string = strings_end - text_size(&arguments);
+    const uint32_t table_end =
+        lowest_string > CLASSROOM_SP ? CLASSROOM_SP + 4 : (lowest_string - 1) & ~3U;
+    const uint32_t sp = table_end - 4 * (arguments.count + 2);
+    Writer writer = {arena_alloc(arena, STACK_TOP - sp), sp, 0, 0, program->big_endian};
+    put_word(&writer, arguments.count);
+    uint32_t next = strings_end;
+    vec_each (argument, &arguments) {
+        const uint32_t size = (uint32_t)strlen(*argument) + 1;
+        next -= size;
+        writer.next_string = next - sp;
+        put_word(&writer, put_bytes(&writer, *argument, size));
+    }
+    return (FirstStack){LAYOUT_MARS, sp, arguments.count,
+                        sp + 4,      sp, {writer.bytes, STACK_TOP - sp}};
 }
 
 static uint32_t address_of_program_headers(const Image *image) {
@@ -94,9 +119,12 @@ static void put_auxiliary_vector(Writer *writer, const Image *image) {
     }
 }
 
-FirstStack stack_build(Arena *arena, const Image *image, const Strings *arguments,
-                       const Strings *environment) {
-    if (image_is_classroom(image)) {
+FirstStack stack_build(Arena *arena, const Image *image, StackLayout layout,
+                       const Strings *arguments, const Strings *environment) {
+    if (layout == LAYOUT_MARS) {
+        return mars_stack(arena, image->program, arguments);
+    }
+    if (layout == LAYOUT_CLASSROOM) {
         return classroom_stack(arena, image->program, arguments);
     }
     const uint32_t table_size = 4 * (arguments->count + environment->count + 3 + AUXILIARY_WORDS);
@@ -108,5 +136,5 @@ FirstStack stack_build(Arena *arena, const Image *image, const Strings *argument
     put_strings(&writer, arguments);
     put_strings(&writer, environment);
     put_auxiliary_vector(&writer, image);
-    return (FirstStack){sp, arguments->count, sp + 4, sp, {writer.bytes, size}};
+    return (FirstStack){LAYOUT_LINUX, sp, arguments->count, sp + 4, sp, {writer.bytes, size}};
 }

@@ -94,7 +94,7 @@ static const char *line_text(Machine *machine, uint32_t pc, const Line *line, bo
 // The start-up routine is of no interest: ours is one level, and a C library's ends below main.
 uint32_t backtrace_depth(Machine *machine, uint32_t pc) {
     const uint32_t count = call_stack_count(&machine->calls);
-    if (machine->classroom) {
+    if (machine->has_startup) {
         return count ? count : 1;
     }
     for (uint32_t depth = 0; depth <= count && depth < OUTERMOST_FRAMES; depth++) {

@@ -1,7 +1,5 @@
 #include "sim/cp0.h"
 
-#include "sim/fault.h"
-
 #define CAUSE_IN_SLOT UINT32_C(0x80000000)
 enum { CAUSE_CODE_SHIFT = 2, CAUSE_CODE = 0x7c };
 
@@ -145,17 +143,18 @@ uint64_t cp0_check_interrupts(Machine *machine) {
     return align_up(machine->steps + 1, STEPS_PER_TICK);
 }
 
+bool cp0_can_take_exception(const Machine *machine) {
+    const Cpu *cpu = &machine->cpu;
+    const bool in_handler = (cpu->cp0.status & CP0_IN_EXCEPTION) &&
+                            cpu->pc >= machine->handler - page_offset(machine->handler);
+    return machine->handler && !in_handler;
+}
+
 void cp0_take_exception(Machine *machine) {
     Cpu *cpu = &machine->cpu;
     const Exception *exception = &machine->exception;
-    const bool in_handler = (cpu->cp0.status & CP0_IN_EXCEPTION) &&
-                            cpu->pc >= machine->handler - page_offset(machine->handler);
-    if (!machine->handler || in_handler) {
-        fault_stop(machine);
-        if (machine->handler) {
-            machine_stop_help(machine, "this is inside the handler, for the exception at %s",
-                              debuginfo_where(machine->debug, cpu->cp0.epc));
-        }
+    if (!cp0_can_take_exception(machine)) {
+        machine->outside.unhandled_exception(machine);
         return;
     }
     if (exception->code == EXCEPTION_LOAD || exception->code == EXCEPTION_STORE) {

@@ -26,5 +26,7 @@ static inline bool cp0_interrupts_possible(const Machine *machine) {
 // Enters the handler if an interrupt is due. Returns the step at which to ask again.
 uint64_t cp0_check_interrupts(Machine *machine);
 
+// Whether the program has a handler, and is not inside it already.
+bool cp0_can_take_exception(const Machine *machine);
 // Sends Machine.exception to the program's handler, or else stops with a fault.
 void cp0_take_exception(Machine *machine);

@@ -38,6 +38,11 @@ static void explain_files(Story *story) {
     say(story, "   %s: %s MIPS32, %s delay slots, entry point 0x%08x%s", program->name,
         byte_order_name(program->big_endian), story->machine->delay_slots ? "with" : "without",
         program->entry, label_after(story, program->entry));
+    const Process *process = story->machine->process;
+    if (story->machine->classroom) {
+        say(story, "   Floats and arguments are as in %s.",
+            dialect_in_words(story->arena, &story->image->dialect, process->dialect));
+    }
     vec_each (module, &story->image->modules) {
         if (module->needed_by) {
             say(story, "   %s: a shared library that %s needs, loaded at 0x%08x",
@@ -78,6 +83,9 @@ static void explain_memory(Story *story) {
     }
     say(story, "   0x%08x-0x%08x  the data area; the heap starts at 0x%08x and grows up",
         SMALL_DATA_BASE, OPEN_DATA_END - 1, machine->process->heap_start);
+    if (machine->classroom) {
+        say(story, "   0x%08x-0x%08x  the kernel's data area", KDATA_BASE, OPEN_KDATA_END - 1);
+    }
     say(story, "   0x%08x-0x%08x  the stack, which grows down", machine->stack_bottom,
         STACK_TOP - 1);
     if (machine->handler) {
@@ -126,7 +134,11 @@ static uint32_t word_at(const Story *story, uint32_t address) {
 static void explain_arguments(Story *story) {
     const FirstStack *stack = &story->machine->process->stack;
     heading(story, "Copy the arguments to the stack");
-    if (!story->machine->classroom) {
+    if (stack->layout == LAYOUT_MARS && stack->argc == 0) {
+        say(story, "   There are none, and MARS passes no name of the program.");
+        return;
+    }
+    if (stack->layout != LAYOUT_CLASSROOM) {
         say(story, "   0x%08x  argc = %u", stack->sp, word_at(story, stack->sp));
     }
     for (uint32_t i = 0; i < stack->argc; i++) {
@@ -136,7 +148,7 @@ static void explain_arguments(Story *story) {
     }
     const uint32_t end = stack->argv + 4 * stack->argc;
     say(story, "   0x%08x  argv[%u] = 0, which ends the list", end, stack->argc);
-    if (!story->machine->classroom) {
+    if (stack->layout == LAYOUT_LINUX) {
         uint32_t count = 0;
         while (word_at(story, end + 4 + 4 * count)) {
             count++;
@@ -168,8 +180,8 @@ static void explain_registers(Story *story) {
 static void explain_start(Story *story) {
     enum { MOST_INSTRUCTIONS = 8 };
     Machine *machine = story->machine;
-    heading(story, machine->classroom ? "Jump to the start-up routine, which calls main"
-                                      : "Jump to the program's own entry point");
+    heading(story, machine->has_startup ? "Jump to the start-up routine, which calls main"
+                                        : "Jump to the program's own entry point");
     uint32_t pc = machine->cpu.pc;
     for (uint32_t left = MOST_INSTRUCTIONS; left && op_at(machine, pc); left--, pc += 4) {
         const Op *op = op_at(machine, pc);
@@ -178,7 +190,7 @@ static void explain_start(Story *story) {
             has_target ? label_after(story, op->imm) : "");
         left = op->primitive == PRIM_SYSCALL ? 1 : left;
     }
-    if (machine->classroom) {
+    if (machine->has_startup) {
         say(story, "   When main returns, the routine exits with status 0.");
     }
 }

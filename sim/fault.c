@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-// The codes of break and of trap instructions that assemblers and compilers use for their checks.
-enum { CODE_OVERFLOW = 6, CODE_DIVIDE_BY_ZERO = 7 };
 enum { NEAR = 1 << 16 };
 
 static uint32_t word_at(Machine *machine, uint32_t address) {
@@ -40,13 +38,15 @@ static void show_inputs(Machine *machine, const Op *op) {
     }
 }
 
-// For "label" and "label($t0)" the assembler builds the address in $at, which says nothing.
+// For "label" and "label($t0)" the assembler builds the address in a register, which says nothing.
 static void show_address_inputs(Machine *machine, const Op *op) {
-    const Op *before = op->s == REG_AT ? op_at(machine, machine->cpu.pc - 4) : NULL;
-    if (before && before->d == REG_AT && before->id == I_ADDU) {
-        show_register(machine, before->s == REG_AT ? before->t : before->s);
-    } else if (!before || before->d != REG_AT || before->id != I_LUI) {
+    const bool may_be_scratch = op->s == REG_AT || op->s == op->d;
+    const Op *before = may_be_scratch ? op_at(machine, machine->cpu.pc - 4) : NULL;
+    const Op *upper = before && before->id == I_ADDU ? op_at(machine, machine->cpu.pc - 8) : before;
+    if (!upper || upper->id != I_LUI || upper->d != op->s || before->d != op->s) {
         show_inputs(machine, op);
+    } else if (before != upper) {
+        show_register(machine, before->s == op->s ? before->t : before->s);
     }
 }
 
@@ -70,10 +70,14 @@ void fault_explain_address(Machine *machine, uint32_t address, uint32_t access) 
     if (access == PAGE_WRITE && memory_allows(memory, address, 1, PAGE_EXECUTE)) {
         machine_stop_help(machine,
                           "that is in the program's read-only code; variables go in .data");
+        machine_stop_help(
+            machine, "if the program means to change its own code, run it with --writable-code");
     } else if (access == PAGE_WRITE && memory_allows(memory, address, 1, PAGE_READ)) {
         machine_stop_help(machine, "that memory is read-only");
     } else if (access == PAGE_EXECUTE && memory_allows(memory, address, 1, PAGE_READ)) {
         machine_stop_help(machine, "that address holds data, not instructions");
+        machine_stop_help(machine,
+                          "if the program means to run its data, run it with --writable-code");
     } else if (address < NEAR) {
         machine_stop_help(machine, address == 0 ? "that is a null pointer"
                                                 : "that is a null pointer plus an offset, or a "
@@ -195,10 +199,19 @@ static void show_product(Machine *machine, uint32_t pc) {
     }
 }
 
+uint32_t fault_trap_code(Machine *machine) {
+    const Op *op = op_at(machine, machine->cpu.pc);
+    const uint32_t word = word_at(machine, machine->cpu.pc);
+    if (op->primitive == PRIM_BREAK && op->imm) {
+        return op->imm;
+    }
+    const bool has_code = bit_field(word, 26, 6) == 0;
+    return has_code ? bit_field(word, 6, 10) : 0;
+}
+
 static void trap(Machine *machine, const Op *op, uint32_t word) {
     const bool is_break = op->primitive == PRIM_BREAK;
-    const bool has_code = bit_field(word, 26, 6) == 0;
-    const uint32_t code = is_break && op->imm ? op->imm : has_code ? bit_field(word, 6, 10) : 0;
+    const uint32_t code = fault_trap_code(machine);
     if (code == CODE_DIVIDE_BY_ZERO) {
         machine_stop(machine, STOP_FAULT, "division by zero");
     } else if (code == CODE_OVERFLOW) {

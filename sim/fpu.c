@@ -17,7 +17,10 @@ enum { FCSR_WRITABLE = FCSR_FLUSH | 0x3ffff, FEXR_BITS = 0x3f07c, FENR_BITS = 0x
 typedef struct {
     bool is_double;
     uint32_t raised;
+    bool flushes; // a result that is too small for its format becomes zero
 } Work;
+
+static uint32_t take_host_flags(void);
 
 ALWAYS_INLINE uint64_t sign_bit(bool is_double) {
     return UINT64_C(1) << (is_double ? 63 : 31);
@@ -79,10 +82,27 @@ static uint64_t reciprocal(Work *work, uint64_t a) {
     return basic(work, PRIM_FDIV, narrow(1, work->is_double), a);
 }
 
+static bool is_denormal(uint64_t bits, bool is_double) {
+    const uint64_t size = magnitude(bits, is_double);
+    return size && size < UINT64_C(1) << (is_double ? 52 : 23);
+}
+
+// The product is flushed by itself, so that it does not take the sum with it.
+static uint64_t flush_product(Work *work, uint64_t product) {
+    const uint32_t flags = take_host_flags();
+    if ((flags & FP_UNDERFLOW) || is_denormal(product, work->is_double)) {
+        return product & sign_bit(work->is_double);
+    }
+    work->raised |= flags;
+    return product;
+}
+
 static uint64_t multiply_add(Work *work, const LastFp *fp) {
     const bool adds = fp->primitive == PRIM_FMADD || fp->primitive == PRIM_FNMADD;
     const bool negates = fp->primitive == PRIM_FNMADD || fp->primitive == PRIM_FNMSUB;
-    const uint64_t product = basic(work, PRIM_FMUL, fp->a, fp->b);
+    // It is volatile so that the host has multiplied before its flags are read.
+    const volatile uint64_t exact = basic(work, PRIM_FMUL, fp->a, fp->b);
+    const uint64_t product = work->flushes ? flush_product(work, exact) : exact;
     return basic(work, adds ? PRIM_FADD : PRIM_FSUB, product, fp->c) ^
            (negates ? sign_bit(work->is_double) : 0);
 }
@@ -112,19 +132,23 @@ static double round_whole(double value, Rounding rounding) {
     }
 }
 
-static uint64_t to_integer(Work *work, uint64_t bits, Rounding rounding, bool is_long) {
+static uint64_t to_integer(Work *work, uint64_t bits, uint32_t rounding, bool is_long) {
     const double limit = is_long ? 0x1p63 : 0x1p31;
-    const double value = check_nan(work, bits) ? limit : widen(bits, work->is_double);
-    const double whole = round_whole(value, rounding);
+    const bool is_nan = check_nan(work, bits);
+    const double value = is_nan ? limit : widen(bits, work->is_double);
+    const double whole = round_whole(value, rounding & ROUNDING_MASK);
     if (whole >= limit || whole < -limit) {
         work->raised |= FP_INVALID;
+        if ((rounding & SATURATES) && (is_nan || whole < 0)) {
+            return is_nan ? 0 : (uint32_t)INT32_MIN;
+        }
         return is_long ? INT64_MAX : INT32_MAX;
     }
     work->raised |= whole != value ? FP_INEXACT : 0;
     return (uint64_t)(int64_t)whole;
 }
 
-static uint64_t convert(Work *work, const LastFp *fp, Rounding rounding) {
+static uint64_t convert(Work *work, const LastFp *fp, uint32_t rounding) {
     const Format from = source_format(fp->flags);
     const Format to = result_format(fp->flags);
     if (to == FORMAT_WORD || to == FORMAT_LONG) {
@@ -176,13 +200,12 @@ void fpu_enter(Machine *machine) {
 
 // Sets the Cause bits of one operation. The host's flags must be clear, and are left clear.
 static uint64_t calculate_precisely(Cpu *cpu, const LastFp *fp) {
-    Work work = {source_format(fp->flags) == FORMAT_DOUBLE, 0};
+    Work work = {source_format(fp->flags) == FORMAT_DOUBLE, 0, cpu->fcsr & FCSR_FLUSH};
     const volatile uint64_t result = calculate(fp, cpu->fcsr, &work); // before the flags are read
     uint32_t cause = work.raised | take_host_flags();
     const Format to = result_format(fp->flags);
     const bool is_double = to == FORMAT_DOUBLE;
-    const uint64_t size = magnitude(result, is_double);
-    const bool tiny = (size && size < UINT64_C(1) << (is_double ? 52 : 23)) || cause & FP_UNDERFLOW;
+    const bool tiny = is_denormal(result, is_double) || cause & FP_UNDERFLOW;
     const bool flushed = (cpu->fcsr & FCSR_FLUSH) && tiny && fp->primitive != PRIM_FCOMPARE &&
                          (is_double || to == FORMAT_SINGLE);
     cause = flushed ? 0 : cause;

@@ -38,27 +38,3 @@ void fpu_write_fcsr(Machine *machine, uint32_t value);
 // cfc1 and ctc1.
 uint32_t fpu_read_control(Machine *machine, uint32_t number);
 Flow fpu_write_control(Machine *machine, uint32_t number, uint32_t value);
-
-static inline float float_from_bits(uint32_t bits) {
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline double double_from_bits(uint64_t bits) {
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static inline uint32_t float_bits(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
-static inline uint64_t double_bits(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}

@@ -22,7 +22,8 @@ Flow machine_stop(Machine *machine, StopKind kind, const char *format, ...) {
                                                      [STOP_FAULT] = STATUS_FAULT,
                                                      [STOP_LIMIT] = STATUS_LIMIT,
                                                      [STOP_ERROR] = STATUS_ERROR,
-                                                     [STOP_SIGNAL] = STATUS_SIGNAL_BASE + SIGINT};
+                                                     [STOP_SIGNAL] =
+                                                         STATUS_SIGNAL_BASE + SIGNAL_CTRL_C};
     if (machine->stop.kind == STOP_NONE) {
         va_list arguments;
         va_start(arguments, format);
@@ -52,12 +53,12 @@ Flow machine_exit(Machine *machine, uint32_t status) {
 }
 
 Stop stop_for_signal(int number) {
-    if (number == SIGALRM) {
+    if (number == SIGNAL_ALARM) {
         return (Stop){STOP_LIMIT, STATUS_LIMIT,
                       .message = "the time limit was reached (--timeout)"};
     }
     return (Stop){STOP_SIGNAL, STATUS_SIGNAL_BASE + number,
-                  .message = number == SIGINT ? "interrupted by Ctrl-C" : strsignal(number)};
+                  .message = number == SIGNAL_CTRL_C ? "interrupted by Ctrl-C" : strsignal(number)};
 }
 
 bool machine_notice_signal(Machine *machine) {
@@ -93,7 +94,7 @@ Op *op_decode_at(Machine *machine, uint32_t address) {
 }
 
 static bool is_device(const Machine *machine, uint32_t address, uint32_t size) {
-    return is_device_register(address) && size <= 4 && machine->outside.device_load;
+    return memory_is_device(&machine->memory, address) && size <= 4;
 }
 
 Flow machine_load(Machine *machine, uint32_t address, uint32_t size, uint64_t *value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/debuginfo.h"
+#include "common/host/signals.h"
 #include "sim/call_stack.h"
 #include "sim/memory.h"
 
@@ -53,6 +54,7 @@ typedef enum {
     EXCEPTION_INTERRUPT = 0,
     EXCEPTION_LOAD = 4, // or an instruction fetch
     EXCEPTION_STORE = 5,
+    EXCEPTION_SYSTEM_CALL = 8, // one that failed
     EXCEPTION_BREAK = 9,
     EXCEPTION_RESERVED = 10,
     EXCEPTION_COPROCESSOR = 11,
@@ -72,9 +74,10 @@ typedef enum {
     STOP_CHECK,
     STOP_FAULT,
     STOP_LIMIT,
-    STOP_ERROR,  // it never started, or the host let us down
-    STOP_SIGNAL, // Ctrl-C, or a request to terminate
-    STOP_PAUSE,  // a debugger wants control
+    STOP_ERROR,   // it never started, or the host let us down
+    STOP_SIGNAL,  // Ctrl-C, or a request to terminate
+    STOP_WAITING, // a system call needs input or time, and has consumed nothing; see process.h
+    STOP_PAUSE,   // a debugger wants control
 } StopKind;
 
 enum { STATUS_CHECK = 122, STATUS_FAULT, STATUS_LIMIT, STATUS_ERROR, STATUS_SIGNAL_BASE = 128 };
@@ -105,18 +108,22 @@ typedef struct Process Process;
 // Everything that the world outside does to a running program comes through here.
 typedef struct {
     Flow (*system_call)(Machine *machine);
+    void (*unhandled_exception)(Machine *machine); // no .ktext can take Machine.exception
     uint32_t (*device_load)(Machine *machine, uint32_t address); // of a whole word
     void (*device_store)(Machine *machine, uint32_t address, uint32_t value);
     uint32_t (*device_interrupt)(Machine *machine); // Cause bits, if one is due at this tick
     void (*between_slices)(Machine *machine);       // shows waiting output, and rings an alarm
-    void (*before_waiting)(Machine *machine);       // for input or for time; may be null
+    void (*note)(Machine *machine, const char *message, const char *cure); // for the user
+    void (*before_waiting)(Machine *machine); // for input or for time; may be null
 } Outside;
 
 struct Machine {
     Cpu cpu;
     uint64_t steps;       // instructions completed
     uint32_t jump_source; // the last branch or jump, to blame for a bad target
-    bool classroom, delay_slots;
+    bool classroom;       // where the manual leaves a choice, instructions do as in SPIM and MARS
+    bool has_startup;     // mld's start-up routine calls main
+    bool delay_slots;
     bool fpu_running; // see fpu_enter
     Memory memory;
     CallStack calls;

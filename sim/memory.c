@@ -130,6 +130,7 @@ bool memory_map(Memory *memory, uint32_t address, uint32_t size, uint32_t permis
     const uint32_t first = address >> PAGE_BITS;
     const uint32_t count = pages_touched(address, size);
     permissions |= permissions ? PAGE_READ : 0; // as on the hardware
+    permissions |= memory->writable_code && (permissions & PAGE_WRITE) ? PAGE_EXECUTE : 0;
     const int protection =
         (permissions ? PROT_READ : PROT_NONE) | (permissions & PAGE_WRITE ? PROT_WRITE : 0);
     if ((memory->reserved && memory->base == 0 && address < COMPACT_END) ||
@@ -170,6 +171,7 @@ void memory_unmap(Memory *memory, uint32_t address, uint32_t size) {
 
 void memory_map_devices(Memory *memory) {
     const uint32_t first = DEVICE_BASE >> PAGE_BITS;
+    memory->has_devices = true;
     memset(memory->permissions + first, PAGE_READ | PAGE_WRITE | PAGE_MAPPED | PAGE_MOVED,
            PAGE_COUNT - first);
 }
@@ -303,7 +305,7 @@ bool memory_peek_word(Memory *memory, uint32_t address, uint32_t *word) {
 void memory_remember(Memory *memory, uint32_t address, uint32_t access) {
     const uint32_t number = address >> PAGE_BITS;
     Page *page = &memory->pages[number];
-    if (number == DEVICE_BASE >> PAGE_BITS) {
+    if (memory_is_device(memory, number << PAGE_BITS)) {
         return;
     }
     if (access == PAGE_READ) {

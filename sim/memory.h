@@ -41,6 +41,8 @@ typedef struct {
     uint8_t *permissions;
     bool big_endian;
     bool reserved;
+    bool has_devices;      // the first DEVICE_REGISTER_BYTES from DEVICE_BASE on are not memory
+    bool writable_code;    // whatever is mapped as writable can be executed too
     uintptr_t base;        // the host address of address 0, if reserved; it may well be 0
     uint32_t code_version; // changes whenever a decoded Op is dropped
     VEC(Range) code;
@@ -107,6 +109,6 @@ static inline uint32_t page_offset(uint32_t address) {
     return address & (PAGE_BYTES - 1);
 }
 
-static inline bool is_device_register(uint32_t address) {
-    return address - DEVICE_BASE < DEVICE_REGISTER_BYTES;
+static inline bool memory_is_device(const Memory *memory, uint32_t address) {
+    return memory->has_devices && address - DEVICE_BASE < DEVICE_REGISTER_BYTES;
 }

@@ -56,7 +56,7 @@ Op op_decode(uint32_t word, uint32_t address, bool classroom) {
         op.imm |= bit_field(word, 0, 3) << 5; // another select is another register
     } else if (classroom && (insn.id == I_CVT_W_S || insn.id == I_CVT_W_D)) {
         op.primitive = PRIM_FROUND;
-        op.imm = ROUND_TO_ZERO;
+        op.imm = ROUND_TO_ZERO | SATURATES;
     }
     return op;
 }

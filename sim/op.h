@@ -15,6 +15,9 @@ enum { REG_SINK = REG_COUNT };
 
 typedef enum { FORMAT_SINGLE, FORMAT_WORD, FORMAT_DOUBLE, FORMAT_LONG } Format;
 typedef enum { ROUND_NEAREST, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN } Rounding;
+// Added to the Rounding of MARS's cvt.w, which gives the nearest word for a value out of range, and
+// 0 for a NaN.
+enum { ROUNDING_MASK = 3, SATURATES = 4 };
 enum { SOURCE_FORMAT_SHIFT = 4, RESULT_FORMAT_SHIFT = 6 };
 
 // A zeroed Op has not been decoded. A word that is no instruction is PRIM_ABSENT with id I_COUNT.

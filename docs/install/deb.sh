@@ -13,6 +13,11 @@ mkdir debian root/DEBIAN
 : > debian/control
 depends=$(dpkg-shlibdeps -O root/usr/bin/*)
 
+# mrun loads Zydis only when it first translates, so that dependency has to be added by hand.
+if zydis=$(grep -ao 'libZydis\.so\.[0-9][0-9.]*' root/usr/bin/mrun); then
+    depends="$depends, $(dpkg-query -S "*/$(echo "$zydis" | head -n 1)" | cut -d: -f1 | head -n 1)"
+fi
+
 cat > root/DEBIAN/control <<END
 Package: $name
 Version: $version

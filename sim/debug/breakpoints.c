@@ -225,12 +225,8 @@ bool command_until(Debugger *debugger, const char *arguments) {
 }
 
 // Watching 4($sp) means that word, wherever $sp goes later. Watching a constant means its word.
-bool command_watch(Debugger *debugger, const char *arguments) {
-    Breakpoint watchpoint = {0};
-    if (!read_arguments(debugger, arguments, &watchpoint)) {
-        return false;
-    }
-    Node *node = parse_expression(debugger, debugger->arena, watchpoint.text, WANT_VALUE);
+static bool set_watched(Debugger *debugger, Breakpoint *watchpoint) {
+    Node *node = parse_expression(debugger, debugger->arena, watchpoint->text, WANT_VALUE);
     if (node && node->kind == NODE_CONSTANT) {
         *node = (Node){NODE_MEMORY, .left = arena_copy(debugger->arena, node, sizeof *node)};
     }
@@ -241,8 +237,14 @@ bool command_watch(Debugger *debugger, const char *arguments) {
     if (node->kind == NODE_MEMORY && evaluate(debugger, node->left, &bits)) {
         *node->left = (Node){NODE_CONSTANT, TYPE_WORD, bits};
     }
-    watchpoint.watched = node;
-    return add(debugger, watchpoint);
+    watchpoint->watched = node;
+    return true;
+}
+
+bool command_watch(Debugger *debugger, const char *arguments) {
+    Breakpoint watchpoint = {0};
+    return read_arguments(debugger, arguments, &watchpoint) && set_watched(debugger, &watchpoint) &&
+           add(debugger, watchpoint);
 }
 
 static Breakpoint *take_breakpoint(Debugger *debugger, const char **arguments) {
@@ -283,6 +285,24 @@ static bool choose(Debugger *debugger, const char *arguments) {
 
 static bool is_chosen(const Breakpoint *breakpoint) {
     return breakpoint->chosen;
+}
+
+// Labels and lines have moved in the new build.
+void breakpoints_rebind(Debugger *debugger) {
+    vec_each (breakpoint, &debugger->breakpoints) {
+        if (!breakpoint->watched) {
+            breakpoint->addresses = find_location(debugger, debugger->arena, breakpoint->text);
+        }
+        const bool is_placed =
+            breakpoint->watched ? set_watched(debugger, breakpoint) : breakpoint->addresses.count;
+        breakpoint->chosen =
+            !is_placed || (breakpoint->condition &&
+                           !set_condition(debugger, breakpoint, breakpoint->condition_text));
+        if (breakpoint->chosen) {
+            say(debugger, "Number %u is deleted.\n", breakpoint->number);
+        }
+    }
+    remove_where(debugger, is_chosen);
 }
 
 bool command_delete(Debugger *debugger, const char *arguments) {

@@ -41,7 +41,7 @@ bool complain(Debugger *debugger, const char *format, ...) {
 
 void debugger_flush(Debugger *debugger) {
     console_end_line(debugger->machine->process->console);
-    file_write_descriptor(STDERR_FILENO, buffer_bytes(&debugger->output));
+    file_write_descriptor(STREAM_ERROR, buffer_bytes(&debugger->output));
     debugger->output.count = 0;
 }
 

@@ -15,12 +15,22 @@ static void record_system_access(void *context, uint32_t address, uint32_t size,
     }
 }
 
-// An alarm may change the registers. That joins the last instruction's record.
-static void record_between_slices(Machine *machine) {
+// Entering a signal's handler changes the registers. That joins the last instruction's record.
+static void record_hook(Machine *machine, void (*hook)(Machine *)) {
     Control *control = machine->memory.hook_context;
     const Cpu old = machine->cpu;
-    control->between_slices(machine);
+    hook(machine);
     history_add_differences(&control->history, &machine->cpu, 0, &old, sizeof old);
+}
+
+static void record_between_slices(Machine *machine) {
+    const Control *control = machine->memory.hook_context;
+    record_hook(machine, control->unrecorded.between_slices);
+}
+
+static void record_unhandled_exception(Machine *machine) {
+    const Control *control = machine->memory.hook_context;
+    record_hook(machine, control->unrecorded.unhandled_exception);
 }
 
 void control_attach(Control *control, Machine *machine, Observers *observers, Arena *arena) {
@@ -30,7 +40,8 @@ void control_attach(Control *control, Machine *machine, Observers *observers, Ar
     control->observers_hook = machine->memory.hook;
     machine->memory.hook = record_system_access;
     machine->memory.hook_context = control;
-    control->between_slices = machine->outside.between_slices;
+    control->unrecorded = machine->outside;
+    machine->outside.unhandled_exception = record_unhandled_exception;
     machine->outside.between_slices = record_between_slices;
     history_create(&control->history, arena);
 }
@@ -175,7 +186,7 @@ static Event sort_out_stop(Control *control) {
     Machine *machine = control->machine;
     const Stop stop = machine->stop;
     if (stop.kind == STOP_PAUSE ||
-        (stop.kind == STOP_SIGNAL && stop.status == STATUS_SIGNAL_BASE + SIGINT)) {
+        (stop.kind == STOP_SIGNAL && stop.status == STATUS_SIGNAL_BASE + SIGNAL_CTRL_C)) {
         machine->stop = (Stop){0};
         return stop.kind == STOP_PAUSE ? control->event : EVENT_INTERRUPTED;
     }

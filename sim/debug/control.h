@@ -37,7 +37,7 @@ typedef struct {
     Event event;
     Cp0 known_cp0; // as the history last saw it
     MemoryHook *observers_hook;
-    void (*between_slices)(Machine *machine); // the machine's own
+    Outside unrecorded; // the machine's own hooks
 } Control;
 
 // Takes charge of a machine that has not yet run. The front end's fields are kept.

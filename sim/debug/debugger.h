@@ -38,8 +38,7 @@ typedef struct {
 typedef struct {
     Control control;
     Machine *machine;
-    Restart *restart;
-    void *restart_context;
+    Launcher launcher;
     Arena *arena;   // lasts as long as the session
     Arena *scratch; // lasts for one command
     Buffer output;
@@ -106,6 +105,7 @@ void breakpoints_prepare(Debugger *debugger);
 bool breakpoints_hit(void *debugger);
 bool watchpoints_hit(Debugger *debugger);
 void breakpoints_report(Debugger *debugger);
+void breakpoints_rebind(Debugger *debugger);
 bool breakpoints_list(Debugger *debugger);
 bool has_breakpoint_at(const Debugger *debugger, uint32_t address);
 
@@ -113,6 +113,7 @@ bool has_breakpoint_at(const Debugger *debugger, uint32_t address);
 
 const char *value_text(Debugger *debugger, uint64_t bits, Type type);
 void show_displays(Debugger *debugger);
+void displays_rebind(Debugger *debugger);
 void show_position(Debugger *debugger);
 void show_instruction(Debugger *debugger, uint32_t address);
 

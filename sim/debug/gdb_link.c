@@ -39,14 +39,14 @@ static bool wants_interrupt(void *context) {
     return link->closed || memchr(link->waiting, CTRL_C, link->waiting_size);
 }
 
-static ssize_t send_output(void *context, int descriptor, const void *bytes, size_t size) {
-    (void)descriptor;
+static void send_output(void *context, int32_t stream, Bytes bytes) {
+    (void)stream;
     Gdb *gdb = context;
     if (gdb->finished) {
-        return write(STDERR_FILENO, bytes, size);
+        file_write_descriptor(STREAM_ERROR, bytes);
+    } else {
+        gdb_send_output(gdb, bytes);
     }
-    gdb_send_output(gdb, (Bytes){bytes, size});
-    return (ssize_t)size;
 }
 
 // Returns the connection, or -1 after stopping the machine.
@@ -101,7 +101,7 @@ static void run_alone(Gdb *gdb) {
     gdb->points.count = 0;
     gdb->control.wants_interrupt = NULL;
     if (control_move(&gdb->control, FORWARD, NULL) == EVENT_INTERRUPTED) {
-        machine->signal = SIGINT;
+        machine->signal = SIGNAL_CTRL_C;
         machine_notice_signal(machine);
     }
 }
@@ -109,16 +109,15 @@ static void run_alone(Gdb *gdb) {
 void gdb_serve(Machine *machine, Observers *observers, int32_t port) {
     Console *console = machine->process->console;
     Link *link = arena_new(machine->process->arena, Link);
-    link->in = port == GDB_ON_PIPE ? STDIN_FILENO : wait_for_gdb(machine, (uint16_t)port);
-    link->out = port == GDB_ON_PIPE ? STDOUT_FILENO : link->in;
+    link->in = port == GDB_ON_PIPE ? STREAM_IN : wait_for_gdb(machine, (uint16_t)port);
+    link->out = port == GDB_ON_PIPE ? STREAM_OUT : link->in;
     if (link->in < 0) {
         return;
     }
     Gdb *gdb = gdb_new(machine, observers, send_bytes, link);
     gdb->control.wants_interrupt = wants_interrupt;
     if (port == GDB_ON_PIPE) {
-        console->input_descriptor = -1;
-        console->input_ended = true;
+        console_feed(console, (Bytes){0}, true);
         console->sink = send_output;
         console->sink_context = gdb;
     }

@@ -150,6 +150,18 @@ void show_displays(Debugger *debugger) {
     }
 }
 
+void displays_rebind(Debugger *debugger) {
+    uint32_t kept = 0;
+    vec_each (display, &debugger->displays) {
+        display->node = parse_expression(debugger, debugger->arena, display->text,
+                                         display->format == 's' ? WANT_ADDRESS : WANT_VALUE);
+        if (display->node) {
+            debugger->displays.items[kept++] = *display;
+        }
+    }
+    debugger->displays.count = kept;
+}
+
 bool command_print(Debugger *debugger, const char *arguments) {
     Display display;
     return read_display(debugger, debugger->scratch, arguments, &display) &&

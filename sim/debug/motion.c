@@ -177,7 +177,7 @@ void debugger_begin(Debugger *debugger) {
     Machine *machine = debugger->machine;
     control_attach(control, machine, control->observers, machine->process->arena);
     memset(control->marked, 0, sizeof control->marked);
-    if (machine->classroom) {
+    if (machine->has_startup) {
         control_move(control, FORWARD, is_in_a_call);
         history_forget(&control->history);
     }
@@ -186,18 +186,30 @@ void debugger_begin(Debugger *debugger) {
 }
 
 static bool start_again(Debugger *debugger) {
-    if (debugger->fresh && debugger->control.history.now == debugger->control.history.oldest) {
+    const Launcher *launcher = &debugger->launcher;
+    const bool is_stale = launcher->is_stale(launcher->context);
+    if (!is_stale && debugger->fresh &&
+        debugger->control.history.now == debugger->control.history.oldest) {
         return true;
     }
-    say(debugger, "Starting again.\n");
+    say(debugger, is_stale ? "The program's files have changed. Building it, and starting again.\n"
+                           : "Starting again.\n");
     debugger_flush(debugger);
-    if (!debugger->restart(debugger->restart_context)) {
+    if (is_stale && !launcher->rebuild(launcher->context)) {
+        return complain(debugger, "it cannot be built as it is now; mend it, and `run` again");
+    }
+    if (!launcher->restart(launcher->context)) {
         debugger->control.ending =
             (Stop){STOP_ERROR, STATUS_ERROR, .message = "cannot start again"};
         debugger->quitting = true;
         return false;
     }
     debugger_begin(debugger);
+    if (is_stale) {
+        debugger->list_file = NULL;
+        breakpoints_rebind(debugger);
+        displays_rebind(debugger);
+    }
     return true;
 }
 

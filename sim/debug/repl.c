@@ -83,7 +83,7 @@ static const char *prompt(EditLine *editor) {
 
 // Ctrl-C abandons the line that is being typed. Any other signal ends the session.
 static bool was_ctrl_c(Machine *machine) {
-    const bool pressed = machine->signal == SIGINT;
+    const bool pressed = machine->signal == SIGNAL_CTRL_C;
     machine->signal = pressed ? 0 : machine->signal;
     return pressed;
 }
@@ -115,7 +115,7 @@ static void read_from_terminal(Debugger *debugger) {
     const char *last = NULL; // what Enter repeats
     while (!debugger->quitting) {
         int length = 0;
-        console_want_keys(debugger->machine->process->console, false);
+        host_set_typing(TYPING_LINES);
         const char *line = el_gets(editor, &length);
         debugger->repeating = line && line[strspn(line, " \t\n")] == '\0';
         if (!line) {
@@ -164,21 +164,20 @@ static void read_from_script(Debugger *debugger) {
     }
 }
 
-void repl_run(Machine *machine, Observers *observers, Restart *restart, void *context) {
+void repl_run(Machine *machine, Observers *observers, Launcher launcher) {
     Arena *arena = machine->diag->arena;
     Debugger *debugger = arena_new(arena, Debugger);
     *debugger = (Debugger){
         .control = {.observers = observers, .context = debugger, .on_breakpoint = breakpoints_hit},
         .machine = machine,
-        .restart = restart,
-        .restart_context = context,
+        .launcher = launcher,
         .arena = arena,
         .scratch = arena_child(arena)};
     debugger_begin(debugger);
     say(debugger, "Stopped at the start. `help` lists the commands.\n");
     debugger_show_stop(debugger);
     debugger_flush(debugger);
-    if (isatty(STDIN_FILENO)) {
+    if (host_is_terminal(STREAM_IN)) {
         read_from_terminal(debugger);
     } else {
         read_from_script(debugger);

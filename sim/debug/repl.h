@@ -3,9 +3,15 @@
 
 #include "sim/observe/step.h"
 
-// Puts the same Machine and Observers back at the program's start, and frees the run's arena.
-// Returns false if it reported an error.
-typedef bool Restart(void *context);
+// How the debugger has the program started again. The last two return false if they reported an
+// error.
+typedef struct {
+    void *context;
+    bool (*is_stale)(void *context); // a file that the program was built from has changed
+    bool (*rebuild)(void *context);
+    // Puts the same Machine and Observers back at the program's start, and frees the run's arena.
+    bool (*restart)(void *context);
+} Launcher;
 
 // Takes commands until `quit` or the end of input, and leaves the outcome in Machine.stop.
-void repl_run(Machine *machine, Observers *observers, Restart *restart, void *context);
+void repl_run(Machine *machine, Observers *observers, Launcher launcher);

@@ -2,10 +2,8 @@
 #include "sim/driver/build.h"
 
 #include "asm/assemble.h"
-#include "common/file.h"
+#include "common/output.h"
 #include "ld/link.h"
-
-#include <libgen.h>
 
 static bool read_assembler_options(Diag *diag, const Options *options, AsmOptions *assembler) {
     uint32_t slots = SLOTS_DEFAULT;
@@ -16,53 +14,115 @@ static bool read_assembler_options(Diag *diag, const Options *options, AsmOption
     assembler->delay_slots = slots;
     assembler->big_endian = options->big_endian;
     assembler->include_folders = options->include_folders;
+    assembler->compat = options->process.compat;
+    assembler->sandbox = options->sandbox;
+    assembler->max_memory = min_u64(options->max_memory, MAX_SECTION_SIZE);
+    assembler->restricts_instructions = options->allowed.count != 0;
+    vec_each (list, &options->allowed) {
+        strings_split(diag->arena, &assembler->allowed_instructions, *list, ", ");
+    }
     return understood;
 }
 
-static bool assemble_input(Diag *diag, Options *options, const AsmOptions *assembler,
-                           LinkInput *input) {
-    Bytes source;
-    Assembly assembly = {0};
-    if (!file_load(diag, input->name, &source)) {
-        return false;
+typedef struct {
+    Diag *diag;
+    Options *options;
+    AsmOptions assembler;
+    BuildRecord *record;
+} Builder;
+
+static void record_file(const Builder *builder, const char *path) {
+    FileStatus status;
+    if (host_status(path, true, &status) == 0 && status.type == FILE_REGULAR) {
+        vec_add(builder->diag->arena, &builder->record->paths, path);
+        vec_add(builder->diag->arena, &builder->record->statuses, status);
     }
-    const bool assembled = assemble(diag, assembler, input->name, source, &assembly);
-    return options_spare(diag, options, &assembly.included) && assembled &&
-           file_create_in_memory(diag, elf_write, &assembly.object, &input->contents);
 }
 
-static const Object *build_program(Diag *diag, Options *options, const AsmOptions *assembler) {
-    LinkOptions *linker = arena_new(diag->arena, LinkOptions);
-    bool sound = true;
-    linker->library_folders = options->library_folders;
-    vec_each (name, &options->inputs) {
-        LinkInput input = {.name = *name};
-        sound &= !is_source_name(*name) || assemble_input(diag, options, assembler, &input);
-        vec_add(diag->arena, &linker->inputs, input);
+bool build_is_stale(const BuildRecord *record) {
+    for (uint32_t i = 0; i < record->paths.count; i++) {
+        const FileStatus *then = &record->statuses.items[i];
+        FileStatus now;
+        if (host_status(record->paths.items[i], true, &now) != 0 ||
+            !status_is_same_file(then, &now) || now.size != then->size ||
+            now.modified.seconds != then->modified.seconds ||
+            now.modified.nanoseconds != then->modified.nanoseconds) {
+            return true;
+        }
     }
+    return false;
+}
+
+// Whatever is not ELF or an archive is a source, unless it is named like one of those.
+static bool is_source(const LinkInput *input) {
+    return !link_takes_contents(input->contents) && !ends_with(input->name, ".o") &&
+           !ends_with(input->name, ".a") && !ends_with(input->name, ".so");
+}
+
+// Replaces the source's text by its object.
+static bool assemble_input(const Builder *builder, LinkInput *input) {
+    Diag *diag = builder->diag;
+    Assembly assembly = {0};
+    const bool assembled =
+        assemble(diag, &builder->assembler, input->name, input->contents, &assembly);
+    vec_each (path, &assembly.included) {
+        record_file(builder, *path);
+    }
+    const char *first = builder->options->inputs.items[0];
+    if (!assembled && !has_linkable_name(input->name) && input->name != first) {
+        diag_report(
+            diag, SEVERITY_NOTE, (Place){0},
+            "%s was taken as a source; the program's arguments go after --, as in: mrun %s -- %s",
+            input->name, first, input->name);
+    }
+    return options_spare(diag, builder->options, &assembly.included) && assembled &&
+           output_in_memory(diag, elf_write, &assembly.object, &input->contents);
+}
+
+static const Object *link_inputs(const Builder *builder, LinkOptions *linker) {
+    Diag *diag = builder->diag;
+    bool sound = true;
+    vec_each (input, &linker->inputs) {
+        sound &= !is_source(input) || assemble_input(builder, input);
+    }
+    linker->library_folders = builder->options->library_folders;
+    linker->compat = builder->options->process.compat;
     LinkResult linked;
     Bytes file;
     return sound && link_program(diag, linker, &linked) &&
-                   file_create_in_memory(diag, elf_write, &linked.file, &file)
-               ? object_read(diag, options->inputs.items[0], file)
+                   output_in_memory(diag, elf_write, &linked.file, &file)
+               ? object_read(diag, linker->inputs.items[0].name, file)
                : NULL;
 }
 
-static const Object *read_program(Diag *diag, Options *options, const AsmOptions *assembler) {
-    const char *path = options->inputs.items[0];
-    Bytes file;
-    if (!file_load(diag, path, &file)) {
+static const Object *read_or_build(const Builder *builder) {
+    Diag *diag = builder->diag;
+    LinkOptions *linker = arena_new(diag->arena, LinkOptions);
+    bool all_read = true;
+    vec_each (name, &builder->options->inputs) {
+        LinkInput input = {.name = *name};
+        record_file(builder, *name);
+        all_read &= file_load(diag, *name, &input.contents);
+        vec_add(diag->arena, &linker->inputs, input);
+    }
+    if (!all_read) {
         return NULL;
     }
-    const Object *program = object_read(diag, path, file);
-    if (file.size && !object_has_magic(file)) {
-        diag_help(diag, "if it is assembly, its name must end in .s, .S, .asm or .mips");
+    // A pipe could not be looked into while the options were read.
+    const LinkInput *first = linker->inputs.items;
+    const bool is_text = first->contents.size &&
+                         !memchr(first->contents.data, 0, first->contents.size) &&
+                         !link_takes_contents(first->contents);
+    if (builder->options->builds || is_text) {
+        return link_inputs(builder, linker);
     }
-    return program && program->type == ET_REL ? build_program(diag, options, assembler) : program;
+    const Object *program = object_read(diag, first->name, first->contents);
+    return program && program->type == ET_REL ? link_inputs(builder, linker) : program;
 }
 
 static void add_folder_of(Arena *arena, Strings *folders, const char *path) {
-    const char *folder = dirname(arena_copy(arena, path, strlen(path)));
+    const size_t length = (size_t)(file_base_name(path) - path);
+    const char *folder = length ? arena_copy(arena, path, max_u64(length - 1, 1)) : ".";
     if (!strings_contain(folders, folder)) {
         vec_add(arena, folders, folder);
     }
@@ -82,26 +142,25 @@ static Strings library_search_path(Arena *arena, const Options *options) {
     return folders;
 }
 
-// Under --sandbox, a stranger's source may include, and its messages quote, only these.
-static void confine_sources(Diag *diag, const Options *options) {
-    Access *readable = arena_new(diag->arena, Access);
-    access_allow_folder(diag->arena, readable, ".");
-    vec_each (input, &options->inputs) {
-        access_allow_file(diag->arena, readable, *input);
-    }
-    diag->readable = readable;
-}
-
-bool build_image(Diag *diag, Options *options, Image *image) {
-    AsmOptions assembler;
-    if (!read_assembler_options(diag, options, &assembler)) {
+bool build_image(Diag *diag, Options *options, Image *image, BuildRecord *record) {
+    Builder builder = {.diag = diag, .options = options, .record = record};
+    *record = (BuildRecord){0};
+    if (!read_assembler_options(diag, options, &builder.assembler)) {
         return false;
     }
     if (options->sandbox) {
-        confine_sources(diag, options);
+        diag->readable =
+            access_for_sources(diag->arena, &options->inputs, &options->include_folders);
     }
-    const Object *program = options->builds ? build_program(diag, options, &assembler)
-                                            : read_program(diag, options, &assembler);
+    diag->most_bytes = max_u64(options->max_output, 1);
+    cli_limit_build(diag, options->max_memory);
+    const Object *program = read_or_build(&builder);
     const Strings folders = library_search_path(diag->arena, options);
-    return program && load_image(diag, program, &folders, image);
+    const bool loaded = program && load_image(diag, program, &folders, image);
+    diag->arena->budget = NULL;
+    diag->most_bytes = 0;
+    for (uint32_t i = 1; loaded && i < image->modules.count; i++) {
+        record_file(&builder, image->modules.items[i].object->name);
+    }
+    return loaded && options_spare(diag, options, &record->paths);
 }

@@ -3,6 +3,14 @@
 
 #include "sim/driver/options.h"
 
+// The files that a build read, as they were then.
+typedef struct {
+    Strings paths;
+    VEC(FileStatus) statuses;
+} BuildRecord;
+
 // Reads the executable, or assembles and links one in memory. Returns false if it reported an
 // error.
-bool build_image(Diag *diag, Options *options, Image *image);
+bool build_image(Diag *diag, Options *options, Image *image, BuildRecord *record);
+// Whether any of those files has changed since.
+bool build_is_stale(const BuildRecord *record);

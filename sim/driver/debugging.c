@@ -41,6 +41,32 @@ bool debugging_attach(Session *session) {
     return true;
 }
 
+static bool is_stale(void *context) {
+    const Session *session = context;
+    return build_is_stale(&session->built_from);
+}
+
+// The old program stays loaded if the new one cannot be built.
+static bool rebuild(void *context) {
+    Session *session = context;
+    const Map old_sources = session->diag->sources;
+    Image image;
+    BuildRecord record;
+    session->diag->sources = (Map){0};
+    const bool built = build_image(session->diag, &session->options, &image, &record);
+    diag_flush(session->diag);
+    session->diag->state = (DiagState){0};
+    if (!built) {
+        session->diag->sources = old_sources;
+        return false;
+    }
+    observers_finish(&session->observers, &session->machine);
+    session->observers.list.count = 0;
+    session->image = image;
+    session->built_from = record;
+    return true;
+}
+
 static bool restart(void *context) {
     Session *session = context;
     observers_finish(&session->observers, &session->machine);
@@ -52,7 +78,8 @@ static bool restart(void *context) {
 void debugging_run(Session *session) {
     int32_t port = 0;
     if (session->options.debug) {
-        repl_run(&session->machine, &session->observers, restart, session);
+        repl_run(&session->machine, &session->observers,
+                 (Launcher){session, is_stale, rebuild, restart});
     } else if (read_port(session->diag, session->options.gdb, &port)) {
         gdb_serve(&session->machine, &session->observers, port);
     }

@@ -1,13 +1,9 @@
 #include "sim/driver/display.h"
 
 #include "common/file.h"
+#include "common/host/clock.h"
 #include "sim/driver/tools.h"
 #include "sim/observe/screen.h"
-#include "sim/os/clock.h"
-
-#include <errno.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 enum { LONGEST_SIDE = 4096, FRAME_MILLISECONDS = 30 };
 
@@ -18,13 +14,13 @@ static struct {
     Buffer out;
     uint64_t last_frame; // in milliseconds
     Outside undisplayed; // the machine's own hooks
-    Console *console;
+
     volatile sig_atomic_t holds_terminal;
 } display; // NOLINT(*-avoid-non-const-global-variables)
 
 // Only a terminal that has gone away refuses, and then there is nobody to tell.
 static void send(const void *bytes, size_t size) {
-    file_write_descriptor(STDERR_FILENO, (Bytes){bytes, size});
+    file_write_descriptor(STREAM_ERROR, (Bytes){bytes, size});
 }
 
 void display_release(void) {
@@ -34,45 +30,26 @@ void display_release(void) {
     }
 }
 
-// Ctrl-Z. If a parent such as make stopped first, the shell has already taken the keyboard back.
-// After `fg`, the next frame lays the screen out afresh.
-static void suspend(int number) {
-    (void)number;
-    const int saved_errno = errno;
-    const bool keys = display.console->wants_keys;
-    display_release();
-    if (tcgetpgrp(STDERR_FILENO) == getpgrp()) {
-        console_want_keys(display.console, false);
-    }
-    raise(SIGSTOP);
-    console_want_keys(display.console, false);
-    console_want_keys(display.console, keys);
-    errno = saved_errno;
-}
-
 static void draw(Machine *machine) {
     Arena *arena = machine->memory.arena;
     Screen *screen = &display.screen;
-    struct winsize size = {0};
-    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0 || !size.ws_col || !size.ws_row) {
-        size = (struct winsize){.ws_row = 24, .ws_col = 80};
-    }
-    const bool afresh = !display.holds_terminal || size.ws_col != screen->terminal_columns ||
-                        size.ws_row != screen->terminal_rows;
+    const TerminalSize size = host_terminal_size(STREAM_ERROR);
+    const bool afresh = !display.holds_terminal || size.columns != screen->terminal_columns ||
+                        size.rows != screen->terminal_rows;
     display.out.count = 0;
     if (afresh) {
-        screen_lay_out(screen, &display.bitmap, size.ws_col, size.ws_row, arena, &display.out);
+        screen_lay_out(screen, &display.bitmap, size.columns, size.rows, arena, &display.out);
         display.holds_terminal = true;
     }
     if (bitmap_sample(&display.bitmap, &machine->memory) || afresh) {
         screen_draw(screen, &display.bitmap, arena, &display.out);
         send(display.out.items, display.out.count);
     }
-    display.last_frame = clock_milliseconds(CLOCK_MONOTONIC);
+    display.last_frame = host_milliseconds(TIME_STEADY);
 }
 
 static void draw_if_due(Machine *machine) {
-    if (clock_milliseconds(CLOCK_MONOTONIC) >= display.last_frame + FRAME_MILLISECONDS) {
+    if (host_milliseconds(TIME_STEADY) >= display.last_frame + FRAME_MILLISECONDS) {
         draw(machine);
     }
 }
@@ -93,13 +70,11 @@ static void go_live(Session *session) {
     display.screen = (Screen){0};
     display.out = (Buffer){0};
     display.undisplayed = *outside;
-    display.console = &session->console;
+
     outside->between_slices = between_slices;
     outside->device_load = device_load;
     outside->before_waiting = draw;
-    sigaction(SIGTSTP,
-              &(struct sigaction){.sa_handler = suspend, .sa_flags = SA_ONSTACK | SA_RESTART},
-              NULL);
+    host_on_suspend(display_release); // after `fg`, the next frame lays the screen out afresh
     draw(&session->machine);
 }
 
@@ -150,6 +125,10 @@ static bool read_bitmap(Session *session) {
     if (*text && !read_address(session, text + 1, 4 * width * height, &address)) {
         return false;
     }
+    // A picture that covers the devices' registers takes their place.
+    const uint64_t end = address + UINT64_C(4) * width * height;
+    session->machine.memory.has_devices =
+        end <= DEVICE_BASE || address >= DEVICE_BASE + DEVICE_REGISTER_BYTES;
     display.bitmap = bitmap_new(session->run_arena, width, height, address);
     return true;
 }
@@ -165,7 +144,7 @@ bool display_attach(Session *session) {
     if (!read_bitmap(session)) {
         return false;
     }
-    if (isatty(STDERR_FILENO)) {
+    if (host_is_terminal(STREAM_ERROR)) {
         go_live(session);
     } else if (!options->screenshot) {
         diag_report(session->diag, SEVERITY_WARNING, (Place){0},

@@ -11,16 +11,16 @@
 // The next file to be opened would take a closed stream's number, and get its output. These
 // stand-ins are open the wrong way round, so using them still fails.
 static void occupy_closed_streams(void) {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+    for (int stream = STREAM_IN; stream <= STREAM_ERROR; stream++) {
         if (fcntl(stream, F_GETFD) < 0) {
-            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+            open("/dev/null", stream == STREAM_IN ? O_WRONLY : O_RDONLY);
         }
     }
 }
 
 static int build_and_run(Session *session) {
     signals_guard_build(session);
-    if (!build_image(session->diag, &session->options, &session->image) ||
+    if (!build_image(session->diag, &session->options, &session->image, &session->built_from) ||
         !session_start(session)) {
         signals_guard_run(session); // nothing may now replace the error
         return STATUS_ERROR;
@@ -38,6 +38,7 @@ static int build_and_run(Session *session) {
 static int after_exhaustion(Session *session, Arena *spare) {
     const bool had_started = session->started;
     const bool had_too_much_code = memory_has_too_much_code(&session->machine.memory);
+    const bool passed_limit = cli_passed_build_limit(session->diag);
     signals_guard_run(session); // the build's last words are about to be freed
     if (had_started) {
         console_close(&session->console, &session->machine);
@@ -52,6 +53,9 @@ static int after_exhaustion(Session *session, Arena *spare) {
     if (had_too_much_code) {
         diag_error(session->diag, "the program ran more code than there is memory to decode "
                                   "(--max-memory)");
+    } else if (passed_limit) {
+        diag_error(session->diag,
+                   "building the program takes more memory than --max-memory allows");
     } else {
         diag_error(session->diag, "out of memory%s",
                    had_started ? " while running the program" : "");

@@ -1,9 +1,8 @@
 #include "sim/driver/options.h"
 
-#include "common/file.h"
+#include "common/output.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -14,6 +13,7 @@ enum {
 
 #define FLAG_TAKES TAKES_NOTHING
 #define NUMBER_TAKES TAKES_VALUE
+#define LIMIT_TAKES TAKES_VALUE
 #define TEXT_TAKES TAKES_VALUE
 #define LIST_TAKES TAKES_VALUE
 #define OUTPUT_TAKES TAKES_VALUE
@@ -24,7 +24,7 @@ static const Option table[] = {
 #include "sim/driver/options.def"
 };
 
-typedef enum { IS_FLAG, IS_NUMBER, IS_TEXT, IS_LIST, IS_OUTPUT, IS_STREAM } OptionKind;
+typedef enum { IS_FLAG, IS_NUMBER, IS_LIMIT, IS_TEXT, IS_LIST, IS_OUTPUT, IS_STREAM } OptionKind;
 
 // In the same order as `table`.
 static const struct {
@@ -52,27 +52,27 @@ typedef struct {
     Diag *diag;
     Options *options;
     bool found_program; // whatever follows belongs to it
+    bool has_output_limit;
 } Parser;
 
-static bool has_suffix(const char *path, const char *const *suffixes) {
-    const char *suffix = strrchr(path, '.');
-    while (suffix && *suffixes && strcasecmp(suffix, *suffixes) != 0) {
-        suffixes++;
-    }
-    return suffix && *suffixes;
+bool has_linkable_name(const char *path) {
+    return same_text(path, "-") || file_has_assembly_name(path) || ends_with(path, ".o") ||
+           ends_with(path, ".a");
 }
 
-bool is_source_name(const char *path) {
-    return same_text(path, "-") || file_has_assembly_name(path);
+// Text has no zero bytes, and an ELF header always has some.
+static bool holds_text(const char *path) {
+    uint8_t buffer[256];
+    const Bytes opening = file_peek(path, buffer, sizeof buffer);
+    return opening.size && !memchr(opening.data, 0, opening.size) && !object_has_magic(opening);
 }
 
 static bool add_input(Parser *parser, const char *path) {
     Options *options = parser->options;
-    const bool linkable = is_source_name(path) ||
-                          has_suffix(path, (const char *const[]){".o", ".a", NULL}) ||
-                          (options->builds && ends_with(path, ".so"));
+    const bool linkable =
+        has_linkable_name(path) || holds_text(path) || (options->builds && file_is_regular(path));
     if (!linkable && options->builds) {
-        diag_error(parser->diag, "'%s' is not named like a source, an object or a library", path);
+        diag_error(parser->diag, "there is no source, object or library named '%s'", path);
         diag_help(parser->diag, "the program's arguments go after --, as in: mrun %s -- %s",
                   options->inputs.items[0], path);
         return false;
@@ -95,6 +95,12 @@ static bool handle(void *context, int32_t id, const char *value) {
     switch (fields[row].kind) {
     case IS_FLAG: *(bool *)field = true; break;
     case IS_LIST: vec_add(arena, (Strings *)field, value); break;
+    case IS_LIMIT:
+        parser->has_output_limit |= id == OPTION_max_output;
+        *(uint64_t *)field = NO_LIMIT;
+        return same_text(value, "none") ||
+               cli_number(parser->diag, arena_printf(arena, "--%s", table[row].name), value,
+                          UINT64_MAX, field);
     case IS_NUMBER:
         return cli_number(parser->diag, arena_printf(arena, "--%s", table[row].name), value,
                           UINT64_MAX, field);
@@ -103,13 +109,40 @@ static bool handle(void *context, int32_t id, const char *value) {
     return true;
 }
 
+typedef struct {
+    const char **path;
+    OutputKind kind;
+} OutputOption;
+
+enum { OUTPUT_OPTIONS = 6 };
+
+static void list_outputs(Options *options, OutputOption outputs[OUTPUT_OPTIONS]) {
+    const OutputOption all[OUTPUT_OPTIONS] = {
+        {&options->explain, OUTPUT_LOAD_STORY}, {&options->trace, OUTPUT_TRACE},
+        {&options->profile, OUTPUT_PROFILE},    {&options->pipeline, OUTPUT_DIAGRAM},
+        {&options->screenshot, OUTPUT_PICTURE}, {&options->report, OUTPUT_REPORT},
+    };
+    memcpy(outputs, all, sizeof all);
+}
+
 bool options_spare(Diag *diag, Options *options, const Strings *inputs) {
+    OutputOption wanted[OUTPUT_OPTIONS];
+    Outputs safe = {0};
     bool spared = true;
-    for (size_t row = 0; row < COUNT_OF(fields); row++) {
-        const char **path = (const char **)((char *)options + fields[row].offset);
-        if (fields[row].kind >= IS_OUTPUT && *path && !file_spares_inputs(diag, *path, inputs)) {
-            *path = NULL;
+    list_outputs(options, wanted);
+    options->process.outputs.count = 0;
+    for (const OutputOption *option = wanted; option < wanted + OUTPUT_OPTIONS; option++) {
+        const char *path = *option->path;
+        if (!path || !*path) {
+            continue;
+        }
+        vec_add(diag->arena, &safe, (Output){path, option->kind});
+        if (!outputs_are_safe(diag, &safe, inputs)) {
+            safe.count--;
+            *option->path = NULL;
             spared = false;
+        } else if (!output_is_stream(path)) {
+            vec_add(diag->arena, &options->process.outputs, path);
         }
     }
     return spared;
@@ -129,8 +162,8 @@ static void read_timeout(Diag *diag, Options *options) {
 
 static void check_values(Diag *diag, Options *options) {
     uint32_t chosen = 0;
-    if (options->compat && cli_choice(diag, "--compat", options->compat, COMPAT_CHOICES, &chosen)) {
-        options->process.compat = chosen;
+    if (options->compat) {
+        cli_compat(diag, options->compat, &options->process.compat);
     }
     if (options->engine_name &&
         cli_choice(diag, "--engine", options->engine_name, "auto|interp|jit", &chosen)) {
@@ -146,17 +179,34 @@ static void check_values(Diag *diag, Options *options) {
         diag_error(diag, "-EB and -EL contradict each other");
     }
     vec_each (folder, &options->allowed_folders) {
-        struct stat status;
-        const int cause = stat(*folder, &status) ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+        FileStatus status;
+        const int failure = -host_status(*folder, true, &status);
+        const int cause = failure || status.type == FILE_FOLDER ? failure : ENOTDIR;
         if (cause) {
             diag_error(diag, "--allow-dir %s: %s", *folder, strerror(cause));
         }
     }
 }
 
+// A person at a debugger's prompt is in no hurry.
+static void add_sandbox_limits(const Parser *parser) {
+    enum { SANDBOX_OUTPUT = 16 << 20 };
+    Options *options = parser->options;
+    if (options->sandbox && !parser->has_output_limit) {
+        options->max_output = SANDBOX_OUTPUT;
+    }
+    if (options->sandbox && !options->timeout && !options->debug && !options->gdb) {
+        options->timeout = "60";
+    }
+    if (options->timeout && same_text(options->timeout, "none")) {
+        options->timeout = NULL;
+    }
+}
+
 static void describe_process(Arena *arena, Options *options, char **arguments) {
     ProcessOptions *process = &options->process;
     process->sandbox = options->sandbox;
+    process->writable_code = options->writable_code;
     process->allowed_folders = options->allowed_folders;
     process->max_steps = options->max_steps;
     process->max_output = options->max_output;
@@ -188,6 +238,7 @@ CliResult options_parse(Diag *diag, int argc, char **argv, Options *options) {
         add_input(&parser, argv[rest++]);
     }
     rest += parser.found_program && rest < argc && same_text(argv[rest], "--");
+    add_sandbox_limits(&parser);
     if (options->inputs.count) {
         describe_process(diag->arena, options, argv + rest);
     } else if (diag->state.errors == 0) {

@@ -7,7 +7,7 @@
 typedef enum { ENGINE_AUTO, ENGINE_INTERP, ENGINE_JIT } EngineChoice;
 
 typedef bool FLAG_VALUE;
-typedef uint64_t NUMBER_VALUE;
+typedef uint64_t NUMBER_VALUE, LIMIT_VALUE;
 typedef const char *TEXT_VALUE, *OUTPUT_VALUE, *STREAM_VALUE;
 typedef Strings LIST_VALUE;
 
@@ -27,7 +27,9 @@ typedef struct {
 // Fills in as much as it can even when it fails, so that a report can be written.
 CliResult options_parse(Diag *diag, int argc, char **argv, Options *options);
 
-// Reports it if an output would overwrite one of these files, and forgets that output.
+// Reports it if an output would overwrite one of these files, or a file of another kind, and
+// forgets that output.
 bool options_spare(Diag *diag, Options *options, const Strings *inputs);
 
-bool is_source_name(const char *path);
+// Whether the name alone shows that the file is to be assembled or linked.
+bool has_linkable_name(const char *path);

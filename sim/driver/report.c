@@ -1,6 +1,6 @@
 #include "sim/driver/report.h"
 
-#include "common/file.h"
+#include "common/output.h"
 #include "sim/backtrace.h"
 #include "sim/driver/tools.h"
 
@@ -152,6 +152,6 @@ bool report_write(Session *session, int status) {
     json_t *report = report_json(session, status);
     json_object_update(report, session->report);
     const Buffer text = report_as_text(session->diag->arena, report);
-    return text.count ? file_save(session->diag, session->options.report, buffer_bytes(&text))
+    return text.count ? output_save(session->diag, session->options.report, buffer_bytes(&text))
                       : diag_error(session->diag, "there is no memory left to write the report");
 }

@@ -1,7 +1,7 @@
 // One use of mrun: the program, the machine that runs it, and whatever is watching.
 #pragma once
 
-#include "sim/driver/options.h"
+#include "sim/driver/build.h"
 #include "sim/observe/step.h"
 
 #include <jansson.h>
@@ -10,6 +10,7 @@ typedef struct {
     Diag *diag;
     Options options;
     Image image;
+    BuildRecord built_from;
     Console console;
     json_t *report; // null without --report; a tool may add keys, as in its observer's `finish`
 

@@ -1,73 +1,58 @@
 // A running machine looks for a signal now and then. The assembler and the linker do not, and a
-// handler may not allocate, so the last words for each signal are written out before they start.
+// handler may not allocate, so the last words for each signal are made ready before they start.
 #include "sim/driver/signals.h"
 
-#include "common/file.h"
+#include "common/output.h"
 #include "sim/driver/report.h"
 
-#include <fcntl.h>
-#include <sys/time.h>
-#include <unistd.h>
-
-static const int caught[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGALRM};
+static const HostSignal caught[] = {SIGNAL_CTRL_C, SIGNAL_TERMINATE, SIGNAL_HANG_UP, SIGNAL_QUIT,
+                                    SIGNAL_ALARM};
 
 typedef struct {
-    int status;
+    int32_t status;
     Buffer message, report;
 } LastWords;
 
 // A signal handler can be given these in no other way.
 static struct {
     Session *session;
-    LastWords last_words[COUNT_OF(caught)];
-} guarded; // NOLINT(*-avoid-non-const-global-variables)
+    LastWords last_words[SIGNAL_LIMIT];
+    Staging report_file; // its target is null if the report goes to a stream
+} guarded;               // NOLINT(*-avoid-non-const-global-variables)
 
-static void end_build(int number) {
-    const LastWords *words = guarded.last_words;
-    for (size_t i = 0; caught[i] != number; i++) {
-        words++;
+static void write_last_report(const char *path, Bytes report) {
+    const Staging *file = &guarded.report_file;
+    if (!file->target) {
+        file_write_descriptor(same_text(path, "-") ? STREAM_OUT
+                                                   : host_open(path, OPEN_WRITE | OPEN_APPEND, 0),
+                              report);
+        return;
     }
-    const char *path = guarded.session->options.report;
-    file_write_descriptor(STDERR_FILENO, buffer_bytes(&words->message));
-    if (path) {
-        const int report =
-            same_text(path, "-") ? STDOUT_FILENO : open(path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
-        file_write_descriptor(report, buffer_bytes(&words->report));
-    }
-    _exit(words->status);
-}
-
-static void stop_machine(int number) {
-    guarded.session->machine.signal = number;
-}
-
-// Without SA_RESTART, so that a signal also ends a wait for input. Under nohup, SIGHUP stays
-// ignored.
-static void catch_signals(void (*handler)(int)) {
-    const struct sigaction action = {.sa_handler = handler, .sa_flags = SA_ONSTACK};
-    for (size_t i = 0; i < COUNT_OF(caught); i++) {
-        struct sigaction old;
-        sigaction(caught[i], &action, &old);
-        if (old.sa_handler == SIG_IGN && caught[i] == SIGHUP) {
-            sigaction(caught[i], &old, NULL);
-        }
+    const int32_t descriptor = host_create_temporary(file->temporary, false);
+    if (descriptor >= 0 && (!file_write_descriptor(descriptor, report) ||
+                            host_replace(file->temporary, file->target) != 0)) {
+        host_remove(file->temporary);
     }
 }
 
-// The alarm repeats, in case the first comes just before a wait begins.
-static void set_alarm(const Options *options, uint64_t microseconds) {
-    enum { PER_SECOND = 1000 * 1000, REPEAT = 50 * 1000 };
-    const struct itimerval timer = {.it_interval = {.tv_usec = REPEAT},
-                                    .it_value = {(time_t)(microseconds / PER_SECOND),
-                                                 (suseconds_t)(microseconds % PER_SECOND)}};
-    if (options->timeout) {
-        setitimer(ITIMER_REAL, &timer, NULL);
+static void end_build(HostSignal signal) {
+    const LastWords *words = &guarded.last_words[signal];
+    host_hold_signals();
+    if (guarded.session->options.report) {
+        write_last_report(guarded.session->options.report, buffer_bytes(&words->report));
     }
+    host_release_signals();
+    file_write_descriptor(STREAM_ERROR, buffer_bytes(&words->message));
+    host_exit_at_once(words->status);
 }
 
-static LastWords last_words_for(Session *session, int number) {
+static void stop_machine(HostSignal signal) {
+    guarded.session->machine.signal = (sig_atomic_t)signal;
+}
+
+static LastWords last_words_for(Session *session, HostSignal signal) {
     Arena *arena = session->diag->arena;
-    const Stop stop = stop_for_signal(number);
+    const Stop stop = stop_for_signal((int)signal);
     const char *message = arena_printf(arena, "%s before the program started", stop.message);
     LastWords words = {.status = stop.status};
     buffer_printf(arena, &words.message, "%s: error: %s\n", session->diag->tool, message);
@@ -84,16 +69,23 @@ void signals_guard_build(Session *session) {
     }
     guarded.session = session;
     for (size_t i = 0; i < COUNT_OF(caught); i++) {
-        guarded.last_words[i] = last_words_for(session, caught[i]);
+        guarded.last_words[caught[i]] = last_words_for(session, caught[i]);
     }
-    catch_signals(end_build);
+    if (options->report && !output_is_stream(options->report)) {
+        guarded.report_file = output_staging(session->diag->arena, options->report);
+    }
+    host_catch_signals(end_build);
     // A very short limit is meant for the run, and must not stop an ordinary build.
     enum { SHORTEST_FOR_BUILD = 500 * 1000 };
-    set_alarm(options, max_u64(options->timeout_microseconds, SHORTEST_FOR_BUILD));
+    if (options->timeout) {
+        host_set_alarm(max_u64(options->timeout_microseconds, SHORTEST_FOR_BUILD));
+    }
 }
 
 void signals_guard_run(Session *session) {
     guarded.session = session;
-    catch_signals(stop_machine);
-    set_alarm(&session->options, session->options.timeout_microseconds);
+    host_catch_signals(stop_machine);
+    if (session->options.timeout) {
+        host_set_alarm(session->options.timeout_microseconds);
+    }
 }

@@ -2,7 +2,7 @@
 // observers_add, with state from Session.run_arena.
 #include "sim/driver/tools.h"
 
-#include "common/file.h"
+#include "common/output.h"
 #include "common/suggest.h"
 #include "sim/driver/debugging.h"
 #include "sim/driver/display.h"
@@ -14,10 +14,10 @@
 
 bool tools_write(Diag *diag, const char *path, const Buffer *text) {
     if (*path) {
-        return file_save(diag, path, buffer_bytes(text));
+        return output_save(diag, path, buffer_bytes(text));
     }
     diag_flush(diag);
-    file_write_descriptor(STDERR_FILENO, buffer_bytes(text));
+    file_write_descriptor(STREAM_ERROR, buffer_bytes(text));
     return true;
 }
 

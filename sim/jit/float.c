@@ -175,7 +175,8 @@ static void convert_to_word(Translation *t, const Op *op) {
     const ZydisMnemonic truncating = takes_doubles(op) ? OP(CVTTSD2SI) : OP(CVTTSS2SI);
     const ZydisMnemonic rounding = takes_doubles(op) ? OP(CVTSD2SI) : OP(CVTSS2SI);
     const ZydisMnemonic to_whole = BY_FORMAT(takes_doubles(op), ROUND);
-    const bool rounds_first = op->primitive == PRIM_FROUND && op->imm != ROUND_TO_ZERO;
+    const bool rounds_first =
+        op->primitive == PRIM_FROUND && (op->imm & ROUNDING_MASK) != ROUND_TO_ZERO;
     const X value = source(t, op, op->s);
     if (rounds_first) {
         X64_EMIT(t->x64, to_whole, WORK, value, x_immediate(host_rounding[op->imm] | KEEP_QUIET));

@@ -39,6 +39,12 @@ static void give_up(Jit *jit) {
             "--engine=jit cannot run here: it needs 4 GiB of addresses, executable memory and %s",
             ZYDIS_SONAME);
         machine_stop_help(jit->machine, "--engine=auto, the default, uses the interpreter instead");
+    } else if (jit->x64.arena && !jit->x64.library) {
+        jit->machine->outside.note(
+            jit->machine,
+            "this run is interpreted, which is many times slower, because " ZYDIS_SONAME
+            " cannot be loaded",
+            "install Zydis 4, or give --engine=interp");
     }
 }
 

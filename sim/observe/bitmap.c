@@ -1,6 +1,6 @@
 #include "sim/observe/bitmap.h"
 
-#include "common/file.h"
+#include "common/output.h"
 
 #include <png.h>
 
@@ -49,5 +49,5 @@ bool bitmap_save_png(const Bitmap *bitmap, Diag *diag, const char *path) {
     if (!png_image_write_to_memory(&image, png, &size, false, bitmap->rgb, 0, NULL)) {
         return diag_error(diag, "cannot make %s: %s", path, image.message);
     }
-    return file_save(diag, path, (Bytes){png, size});
+    return output_save(diag, path, (Bytes){png, size});
 }

@@ -71,7 +71,7 @@ static bool touch(Cache *cache, uint32_t block, bool writing) {
 }
 
 void cache_step(Cache *cache, Tally *tally, Site *site, const Step *step) {
-    if (is_device_register(step->address)) {
+    if (step->address - DEVICE_BASE < DEVICE_REGISTER_BYTES) {
         return;
     }
     // A double may lie across two blocks.

@@ -443,7 +443,9 @@ static bool is_caller_saved(uint32_t reg) {
 
 static bool starts_set(const Machine *machine, uint32_t reg) {
     // Linux passes a finalizer, or 0, in $v0.
-    const bool is_argument = machine->classroom ? reg == REG_A0 || reg == REG_A1 : reg == REG_V0;
+    const bool is_argument = machine->process->stack.layout == LAYOUT_LINUX
+                                 ? reg == REG_V0
+                                 : reg == REG_A0 || reg == REG_A1;
     return is_argument || reg == REG_ZERO || reg == REG_K0 || reg == REG_K1 || reg >= REG_COUNT ||
            machine->cpu.regs[reg] != 0;
 }

@@ -29,7 +29,7 @@ void check_call(Checker *checker) {
 
 // The start-up routine expects nothing back from main.
 static bool is_from_start_up(const Checker *checker, const Call *call) {
-    return checker->machine->classroom && call == checker->calls.items && !checker->forgot_calls;
+    return checker->machine->has_startup && call == checker->calls.items && !checker->forgot_calls;
 }
 
 // A callee-saved register that differs from what it was at the call, or REG_ZERO.

@@ -80,6 +80,9 @@ ALWAYS_INLINE bool observe_step(const Observers *observers, Machine *machine) {
     }
     const Frame *top = machine->calls.top;
     const Flow flow = interp_step(machine, &step->op);
+    if (UNLIKELY(machine->stop.kind == STOP_WAITING)) {
+        return false; // the system call will be made afresh
+    }
     step->completed = flow != FLOW_TRAP;
     step->taken = flow == FLOW_TAKEN;
     step->called = machine->calls.top != top && cpu->jump.kind == JUMP_CALL;

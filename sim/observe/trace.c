@@ -79,7 +79,7 @@ static void add_store(Trace *trace, Machine *machine, const Step *step) {
         const uint32_t address = step->address + done;
         uint8_t bytes[4] = {0};
         memory_peek(&machine->memory, address, bytes, size);
-        const uint32_t value = is_device_register(address)
+        const uint32_t value = memory_is_device(&machine->memory, address)
                                    ? machine->cpu.regs[step->op.d] & low_mask(8 * size)
                                    : read_sized(bytes, size, machine->memory.big_endian);
         add_effect(trace, "[0x%08x] = %d (0x%0*x)", address, (int32_t)value, (int)(2 * size),
@@ -116,7 +116,7 @@ static void system_access(void *context, uint32_t address, uint32_t size, bool w
 
 // The program's output and the trace may share a terminal, so they take turns at a system call.
 static bool must_take_turns(const Trace *trace, const Step *step) {
-    return step->op.primitive == PRIM_SYSCALL && trace->descriptor <= STDERR_FILENO;
+    return step->op.primitive == PRIM_SYSCALL && trace->descriptor <= STREAM_ERROR;
 }
 
 static void before(void *context, Machine *machine, const Step *step) {
@@ -147,14 +147,14 @@ static void after(void *context, Machine *machine, const Step *step) {
 static void finish(void *context, Machine *machine) {
     Trace *trace = context;
     flush(trace, machine);
-    if (trace->descriptor > STDERR_FILENO && close(trace->descriptor) != 0) {
+    if (trace->descriptor > STREAM_ERROR && close(trace->descriptor) != 0) {
         diag_error(machine->diag, "cannot write %s: %s", trace->path, strerror(errno));
     }
 }
 
 bool trace_observer(Machine *machine, Arena *arena, const char *path, bool at_once,
                     Observer *observer) {
-    int descriptor = same_text(path, "-") ? STDOUT_FILENO : STDERR_FILENO;
+    int descriptor = same_text(path, "-") ? STREAM_OUT : STREAM_ERROR;
     if (*path && !same_text(path, "-")) {
         descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     }

@@ -1,16 +1,18 @@
 // Choosing the call, and the calls for memory, files, time and ending.
 #include "sim/os/classroom.h"
 
+#include "common/host/clock.h"
+#include "sim/cp0.h"
 #include "sim/fault.h"
-#include "sim/os/clock.h"
 #include "sim/os/files.h"
 #include "sim/os/heap.h"
 #include "sim/syscall_table.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
-Flow classroom_call(Machine *machine, uint32_t number) {
+enum { CLOSE_CALL = 16 };
+
+static Flow dispatch(Machine *machine, uint32_t number) {
     switch (number) {
 // clang-format off
 #define CLASSROOM(number, name, ...) case number: return classroom_##name(machine, machine->cpu.regs);
@@ -26,7 +28,24 @@ Flow classroom_call(Machine *machine, uint32_t number) {
     return FLOW_TRAP;
 }
 
+// As in MARS, a call that fails is an exception for the program's own handler, if it has one.
+Flow classroom_call(Machine *machine, uint32_t number) {
+    Process *process = machine->process;
+    // A program that was tried only in MARS may close a second file without setting $v0 again.
+    if (number == 0 && process->last_call == CLOSE_CALL) {
+        number = CLOSE_CALL;
+    }
+    process->last_call = number;
+    machine->exception = (Exception){.code = EXCEPTION_SYSTEM_CALL};
+    const Flow flow = dispatch(machine, number);
+    if (UNLIKELY(machine->stop.kind == STOP_FAULT) && cp0_can_take_exception(machine)) {
+        machine->stop = (Stop){0};
+    }
+    return flow;
+}
+
 Flow classroom_bad_address(Machine *machine, uint32_t reg, uint32_t address, uint32_t access) {
+    machine_raise(machine, access == PAGE_WRITE ? EXCEPTION_STORE : EXCEPTION_LOAD, address);
     const uint32_t *regs = machine->cpu.regs;
     machine_stop(machine, STOP_FAULT, "system call %u (%s) cannot %s the address %s", regs[REG_V0],
                  syscall_by_number(regs[REG_V0]).name, access == PAGE_WRITE ? "write to" : "read",
@@ -67,18 +86,25 @@ CLASSROOM_CALL(sbrk) {
 }
 
 // MARS knows three values. SPIM passes any to its host, which we take to be Linux on x86.
-static int open_flags(const Machine *machine, uint32_t flags) {
+static int32_t open_flags(const Machine *machine, uint32_t flags) {
     enum { MARS_WRITE = 1, MARS_APPEND = 9 };
-    enum { CREATE = 0x40, EXCLUSIVE = 0x80, TRUNCATE = 0x200, APPEND = 0x400 };
+    enum {
+        WRITE_ONLY = 1,
+        READ_AND_WRITE = 2,
+        CREATE = 0x40,
+        EXCLUSIVE = 0x80,
+        TRUNCATE = 0x200,
+        APPEND = 0x400
+    };
     if (!follows(machine, COMPAT_SPIM) && (flags == MARS_WRITE || flags == MARS_APPEND)) {
-        return O_WRONLY | O_CREAT | (flags == MARS_WRITE ? O_TRUNC : O_APPEND);
+        return OPEN_WRITE | OPEN_CREATE | (flags == MARS_WRITE ? OPEN_TRUNCATE : OPEN_APPEND);
     }
     if (follows(machine, COMPAT_MARS) && flags != 0) {
         return -1;
     }
-    return (int)(flags & O_ACCMODE) | (flags & CREATE ? O_CREAT : 0) |
-           (flags & EXCLUSIVE ? O_EXCL : 0) | (flags & TRUNCATE ? O_TRUNC : 0) |
-           (flags & APPEND ? O_APPEND : 0);
+    return (flags & WRITE_ONLY ? OPEN_WRITE : 0) | (flags & READ_AND_WRITE ? OPEN_READ_WRITE : 0) |
+           (flags & CREATE ? OPEN_CREATE : 0) | (flags & EXCLUSIVE ? OPEN_EXCLUSIVE : 0) |
+           (flags & TRUNCATE ? OPEN_TRUNCATE : 0) | (flags & APPEND ? OPEN_APPEND : 0);
 }
 
 // `reg` holds the address that the call was given.
@@ -98,11 +124,12 @@ static Flow give_result(Machine *machine, int32_t result, uint32_t reg, uint32_t
 
 // Programs for MARS leave $a2 unset, so the owner can always use the file.
 CLASSROOM_CALL(open) {
-    const int flags = open_flags(machine, regs[REG_A1]);
+    const int32_t flags = open_flags(machine, regs[REG_A1]);
     const uint32_t mode = regs[REG_A1] > 0xf && regs[REG_A2] ? regs[REG_A2] | 0600 : 0666;
     const GuestPath path = {CURRENT_FOLDER, regs[REG_A0]};
-    return give_result(machine, flags < 0 ? -EINVAL : files_open(machine, path, flags, mode),
-                       REG_A0, PATH_MAX, PAGE_READ);
+    return give_result(machine,
+                       flags < 0 ? -EINVAL : files_open(machine, path, (uint32_t)flags, mode),
+                       REG_A0, HOST_PATH_MAX, PAGE_READ);
 }
 
 CLASSROOM_CALL(read) {
@@ -126,11 +153,15 @@ CLASSROOM_CALL(close) {
     if (descriptor && !descriptor->is_console) {
         files_close(machine->process, regs[REG_A0]);
     }
+    if (follows(machine, COMPAT_SPIM) ||
+        (machine->process->has_dialect && machine->process->dialect.tool != COMPAT_MARS)) {
+        regs[REG_V0] = descriptor ? 0 : UINT32_MAX;
+    }
     return FLOW_NEXT;
 }
 
 CLASSROOM_CALL(time) {
-    const uint64_t now = clock_milliseconds(CLOCK_REALTIME);
+    const uint64_t now = host_milliseconds(TIME_OF_DAY);
     regs[REG_A0] = (uint32_t)now;
     regs[REG_A1] = (uint32_t)(now >> 32);
     return FLOW_NEXT;

@@ -15,7 +15,7 @@ Flow classroom_call(Machine *machine, uint32_t number);
 #include "common/syscalls.def"
 
 static inline bool follows(const Machine *machine, Compat tool) {
-    return machine->process->options->compat == tool;
+    return machine->process->compat == tool;
 }
 
 // Prints the string that a register points to.

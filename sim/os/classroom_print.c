@@ -107,11 +107,11 @@ static Flow print_real(Machine *machine, bool is_single, bool as_java) {
 }
 
 CLASSROOM_CALL(print_float) {
-    return print_real(machine, true, follows(machine, COMPAT_MARS));
+    return print_real(machine, true, machine->process->dialect.tool == COMPAT_MARS);
 }
 
 CLASSROOM_CALL(print_double) {
-    return print_real(machine, false, follows(machine, COMPAT_MARS));
+    return print_real(machine, false, machine->process->dialect.tool == COMPAT_MARS);
 }
 
 static bool open_dialog(Machine *machine) {

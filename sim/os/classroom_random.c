@@ -1,8 +1,8 @@
 // MARS's random numbers, which are those of java.util.Random: a 48-bit linear congruential
 // generator whose algorithms that class's documentation fixes.
+#include "common/host/clock.h"
 #include "sim/fpu.h"
 #include "sim/os/classroom.h"
-#include "sim/os/clock.h"
 
 #define MULTIPLIER UINT64_C(0x5deece66d)
 enum { INCREMENT = 11, STATE_BITS = 48, MAX_GENERATORS = 1 << 16 };
@@ -24,7 +24,7 @@ static Generator *generator(Machine *machine) {
     }
     if (!found) {
         found = arena_new(process->arena, Generator);
-        *found = (Generator){number, clock_nanoseconds(CLOCK_REALTIME) * MULTIPLIER};
+        *found = (Generator){number, host_nanoseconds(TIME_OF_DAY) * MULTIPLIER};
         map_enter(process->arena, &process->generators, &found->number, sizeof number)->value =
             found;
     }

@@ -4,6 +4,7 @@
 #include "sim/syscall_table.h"
 
 #include <ctype.h>
+#include <math.h>
 
 enum { LINE_ROOM = 512 };
 typedef enum { AN_INTEGER, A_SINGLE, A_DOUBLE } NumberKind;
@@ -52,23 +53,28 @@ static bool is_blank(const Line *line) {
 typedef struct {
     uint64_t bits;
     bool found;
-    bool exact; // it fits, and nothing follows it
+    bool fits;
+    bool stands_alone; // nothing follows it on its line
 } Number;
 
 static Number parse_integer(const char *text) {
     text = skip_spaces(text);
     const bool negative = *text == '-';
     text += negative || *text == '+';
-    Number number = {.found = isdigit((unsigned char)*text), .exact = true};
+    Number number = {.found = isdigit((unsigned char)*text), .fits = true};
     uint32_t size = 0;
     for (; isdigit((unsigned char)*text); text++) {
         const uint64_t larger = (uint64_t)size * 10 + (uint64_t)(*text - '0');
-        number.exact &= larger <= (uint64_t)INT32_MAX + negative;
+        number.fits &= larger <= (uint64_t)INT32_MAX + negative;
         size = (uint32_t)larger;
     }
     number.bits = negative ? 0 - size : size;
-    number.exact &= number.found && !*skip_spaces(text);
+    number.stands_alone = !*skip_spaces(text);
     return number;
+}
+
+static bool is_exact(Number number) {
+    return number.found && number.fits && number.stands_alone;
 }
 
 static Number parse_number(Machine *machine, const char *text, NumberKind kind) {
@@ -77,10 +83,14 @@ static Number parse_number(Machine *machine, const char *text, NumberKind kind) 
     }
     char *end = NULL;
     fpu_leave(machine);
-    const uint64_t bits =
-        kind == A_SINGLE ? float_bits(strtof(text, &end)) : double_bits(strtod(text, &end));
+    const double value = kind == A_SINGLE ? strtof(text, &end) : strtod(text, &end);
+    const uint64_t bits = kind == A_SINGLE ? float_bits((float)value) : double_bits(value);
+    // Infinity is what Java makes of a number that is too large, and what anyone may ask for by
+    // name.
+    const bool fits =
+        !isinf(value) || follows(machine, COMPAT_MARS) || !isdigit((unsigned char)end[-1]);
     fpu_enter(machine);
-    return (Number){bits, end != text, end != text && !*skip_spaces(end)};
+    return (Number){bits, end != text, fits, !*skip_spaces(end)};
 }
 
 static void give_number(Machine *machine, NumberKind kind, uint32_t integer_reg, uint64_t bits) {
@@ -105,6 +115,22 @@ static Flow refuse_line(Machine *machine, const Line *line, const char *wanted) 
                         text_printable(machine->diag->arena, (Text){line->text, line->length}));
 }
 
+// A program that goes on reading numbers after the end of its input would never stop.
+static Flow give_missing_number(Machine *machine, NumberKind kind) {
+    Process *process = machine->process;
+    if (process->input_ended_at && process->input_ended_at <= machine->steps) {
+        machine_stop(machine, STOP_FAULT, "%s needs another number, but the input has ended",
+                     call_name(machine));
+        machine_stop_help(machine,
+                          "the first read past the end gave 0; is a line missing from the input?");
+        return FLOW_TRAP;
+    }
+    process->input_ended_at = machine->steps + 1;
+    process_note(machine, "the input has ended, so reading a number gives 0", NULL);
+    give_number(machine, kind, REG_V0, 0);
+    return FLOW_NEXT;
+}
+
 // SPIM takes any line, and MARS only a perfect one. By default a line must start with a number.
 static Flow read_number(Machine *machine, NumberKind kind) {
     Line line;
@@ -113,14 +139,18 @@ static Flow read_number(Machine *machine, NumberKind kind) {
             return FLOW_TRAP;
         }
     } while (follows(machine, COMPAT_NONE) && !line.missing && is_blank(&line));
-    const Number number = parse_number(machine, line.text, kind);
-    if (follows(machine, COMPAT_MARS)
-            ? !number.exact
-            : follows(machine, COMPAT_NONE) && !number.found && !line.missing) {
-        return refuse_line(machine, &line, kind == AN_INTEGER ? "an integer" : "a number");
-    }
     if (line.missing && follows(machine, COMPAT_NONE)) {
-        process_note(machine, "the input has ended, so reading a number gives 0", NULL);
+        return give_missing_number(machine, kind);
+    }
+    const Number number = parse_number(machine, line.text, kind);
+    if (!number.fits && !follows(machine, COMPAT_SPIM)) {
+        return refuse_line(machine, &line,
+                           kind == AN_INTEGER ? "an integer from -2147483648 to 2147483647"
+                                              : "a number that is not too large to hold");
+    }
+    if (follows(machine, COMPAT_MARS) ? !is_exact(number)
+                                      : follows(machine, COMPAT_NONE) && !number.found) {
+        return refuse_line(machine, &line, kind == AN_INTEGER ? "an integer" : "a number");
     }
     give_number(machine, kind, REG_V0, number.bits);
     return FLOW_NEXT;
@@ -138,8 +168,9 @@ CLASSROOM_CALL(read_double) {
     return read_number(machine, A_DOUBLE);
 }
 
+// In its window MARS returns at the key, and only from a file or a pipe does it take a whole line.
 CLASSROOM_CALL(read_char) {
-    if (follows(machine, COMPAT_MARS)) {
+    if (follows(machine, COMPAT_MARS) && !host_is_terminal(STREAM_IN)) {
         Line line;
         if (!read_line(machine, &line) || line.length == 0) {
             return refuse_line(machine, &line, "a character");
@@ -147,7 +178,7 @@ CLASSROOM_CALL(read_char) {
         regs[REG_V0] = (uint8_t)line.text[0];
         return FLOW_NEXT;
     }
-    const int32_t byte = console_get(machine->process->console, machine);
+    const int32_t byte = console_get_key(machine->process->console, machine);
     if (byte == CONSOLE_STOPPED) {
         return FLOW_TRAP;
     }
@@ -211,7 +242,10 @@ CLASSROOM_CALL(read_string) {
 enum { DIALOG_OK = 0, UNREADABLE = -1, CANCELLED = -2, EMPTY = -3, TOO_LONG = -4 };
 
 static bool ask(Machine *machine) {
-    return classroom_message_dialog(machine, machine->cpu.regs) == FLOW_NEXT;
+    Process *process = machine->process;
+    process->has_asked =
+        process->has_asked || classroom_message_dialog(machine, machine->cpu.regs) == FLOW_NEXT;
+    return process->has_asked;
 }
 
 CLASSROOM_CALL(confirm_dialog) {
@@ -232,8 +266,8 @@ static Flow ask_for_number(Machine *machine, NumberKind kind) {
     }
     const Number number = parse_number(machine, line.text, kind);
     const int32_t failure = line.missing ? CANCELLED : line.length == 0 ? EMPTY : UNREADABLE;
-    give_number(machine, kind, REG_A0, number.exact ? number.bits : 0);
-    machine->cpu.regs[REG_A1] = (uint32_t)(number.exact ? DIALOG_OK : failure);
+    give_number(machine, kind, REG_A0, is_exact(number) ? number.bits : 0);
+    machine->cpu.regs[REG_A1] = (uint32_t)(is_exact(number) ? DIALOG_OK : failure);
     return FLOW_NEXT;
 }
 

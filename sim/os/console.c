@@ -1,37 +1,34 @@
 #include "sim/os/console.h"
 
 #include "common/file.h"
-#include "sim/os/clock.h"
+#include "common/host/clock.h"
 
 #include <errno.h>
-#include <poll.h>
-#include <unistd.h>
 
 enum { STALE_MILLISECONDS = 20 };
 
 void console_init(Console *console, Arena *arena) {
-    *console = (Console){.input = arena_alloc(arena, CONSOLE_BUFFER_SIZE),
-                         .output = arena_alloc(arena, CONSOLE_BUFFER_SIZE)};
+    *console = (Console){.arena = arena, .output = arena_alloc(arena, CONSOLE_BUFFER_SIZE)};
 }
 
-static void wait_for(int descriptor, short event) {
-    poll(&(struct pollfd){.fd = descriptor, .events = event}, 1, -1);
-}
+// Output
 
-static bool send_all(Console *console, Machine *machine, int descriptor, Bytes bytes) {
+static bool send_all(Console *console, Machine *machine, int32_t stream, Bytes bytes) {
     console->mid_line = bytes.size ? bytes.data[bytes.size - 1] != '\n' : console->mid_line;
+    if (console->sink && bytes.size) {
+        console->sink(console->sink_context, stream, bytes);
+        return true;
+    }
     while (bytes.size) {
-        const ssize_t sent =
-            console->sink ? console->sink(console->sink_context, descriptor, bytes.data, bytes.size)
-                          : write(descriptor, bytes.data, bytes.size);
-        const int cause = sent < 0 ? errno : EINTR;
+        const int64_t sent = host_write(stream, bytes.data, bytes.size, AT_POSITION);
+        const int cause = sent < 0 ? (int)-sent : EINTR;
         bytes = sent > 0 ? (Bytes){bytes.data + sent, bytes.size - (size_t)sent} : bytes;
         if (bytes.size && (machine->signal || (cause != EINTR && cause != EAGAIN))) {
             machine_lose_output(machine, "the program's output", cause);
             return false;
         }
         if (cause == EAGAIN) {
-            wait_for(descriptor, POLLOUT);
+            host_wait_for(stream, CAN_WRITE, WAIT_FOR_EVER);
         }
     }
     return true;
@@ -40,11 +37,11 @@ static bool send_all(Console *console, Machine *machine, int descriptor, Bytes b
 bool console_flush(Console *console, Machine *machine) {
     const Bytes waiting = {console->output, console->output_size};
     console->output_size = 0;
-    return send_all(console, machine, STDOUT_FILENO, waiting);
+    return send_all(console, machine, STREAM_OUT, waiting);
 }
 
 void console_flush_if_stale(Console *console, Machine *machine) {
-    const uint64_t now = console->output_size ? clock_milliseconds(CLOCK_MONOTONIC) : 0;
+    const uint64_t now = console->output_size ? host_milliseconds(TIME_STEADY) : 0;
     if (now >= console->last_flush + STALE_MILLISECONDS) {
         console->last_flush = now;
         console_flush(console, machine);
@@ -53,62 +50,82 @@ void console_flush_if_stale(Console *console, Machine *machine) {
 
 void console_end_line(Console *console) {
     if (console->mid_line) {
-        console->mid_line =
-            !file_write_descriptor(STDERR_FILENO, (Bytes){(const uint8_t *)"\n", 1});
+        console->mid_line = !file_write_descriptor(STREAM_ERROR, (Bytes){(const uint8_t *)"\n", 1});
     }
 }
 
 void console_end_line_on_terminal(Console *console) {
-    if (console->mid_line && isatty(STDOUT_FILENO) && isatty(STDERR_FILENO)) {
+    if (console->mid_line && host_is_terminal(STREAM_OUT) && host_is_terminal(STREAM_ERROR)) {
         console_end_line(console);
     }
 }
 
-bool console_write(Console *console, Machine *machine, int descriptor, Bytes bytes) {
-    if (descriptor != STDOUT_FILENO || bytes.size > CONSOLE_BUFFER_SIZE - console->output_size) {
-        return console_flush(console, machine) && send_all(console, machine, descriptor, bytes);
+bool console_write(Console *console, Machine *machine, int32_t stream, Bytes bytes) {
+    if (stream != STREAM_OUT || bytes.size > CONSOLE_BUFFER_SIZE - console->output_size) {
+        return console_flush(console, machine) && send_all(console, machine, stream, bytes);
     }
     memcpy(console->output + console->output_size, bytes.data, bytes.size);
     console->output_size += (uint32_t)bytes.size;
     return true;
 }
 
-void console_want_keys(Console *console, bool keys) {
-    if (keys == console->wants_keys) {
-        return;
+// Input
+
+void console_feed(Console *console, Bytes input, bool is_last) {
+    console->is_fed = true;
+    console->input_ended = is_last;
+    buffer_append(console->arena, &console->input, input.data, input.size);
+}
+
+InputMark console_mark(const Console *console) {
+    const InputLog *log = console->log;
+    return (InputMark){console->input_next, log ? log->next : 0, log ? log->end : 0};
+}
+
+void console_rewind(Console *console, InputMark mark) {
+    console->input_next = mark.input_next;
+    if (console->log) {
+        console->log->next = mark.log_next;
+        console->log->end = mark.log_end;
     }
-    console->wants_keys = keys;
-    if (console->terminal_changed) {
-        tcsetattr(console->input_descriptor, TCSANOW, &console->terminal);
-    }
-    console->terminal_changed =
-        keys && tcgetattr(console->input_descriptor, &console->terminal) == 0;
-    if (console->terminal_changed) {
-        struct termios raw = console->terminal;
-        raw.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
-        raw.c_cc[VMIN] = 1;
-        raw.c_cc[VTIME] = 0;
-        tcsetattr(console->input_descriptor, TCSANOW, &raw);
-    }
+}
+
+static uint32_t unread_size(const Console *console) {
+    return console->input.count - console->input_next;
 }
 
 // Input that cannot be read has ended. Returns false if the machine was stopped.
 static bool fill(Console *console, Machine *machine) {
-    ssize_t got = 0;
+    console->input_next = console->input.count = 0;
+    vec_reserve(console->arena, &console->input, CONSOLE_BUFFER_SIZE);
+    int64_t got = 0;
     do {
         if (machine->signal && machine_notice_signal(machine)) {
             return false;
         }
-        got = read(console->input_descriptor, console->input, CONSOLE_BUFFER_SIZE);
-        if (got < 0 && errno == EAGAIN) {
-            wait_for(console->input_descriptor, POLLIN);
-            errno = EINTR;
+        got = host_read(STREAM_IN, console->input.items, CONSOLE_BUFFER_SIZE, AT_POSITION);
+        if (got == -EAGAIN) {
+            host_wait_for(STREAM_IN, CAN_READ, WAIT_FOR_EVER);
         }
-    } while (got < 0 && errno == EINTR);
-    console->input_next = 0;
-    console->input_end = got > 0 ? (uint32_t)got : 0;
+    } while (got == -EINTR || got == -EAGAIN);
+    console->input.count = got > 0 ? (uint32_t)got : 0;
     console->input_ended = got <= 0;
     return true;
+}
+
+// Returns false if the machine was stopped.
+static bool wait_for_input(Console *console, Machine *machine, uint32_t typing) {
+    if (machine->outside.before_waiting) {
+        machine->outside.before_waiting(machine);
+    }
+    if (!console->is_fed) {
+        host_set_typing(typing);
+        return console_flush(console, machine) && fill(console, machine);
+    }
+    if (console_flush(console, machine) && !console->input_ended) {
+        machine_stop(machine, STOP_WAITING, "the program is waiting for input");
+    }
+    return machine->stop.kind == STOP_NONE;
 }
 
 static bool is_rereading(const Console *console) {
@@ -118,7 +135,7 @@ static bool is_rereading(const Console *console) {
 static void take_input(Console *console, uint32_t size) {
     InputLog *log = console->log;
     for (uint32_t i = 0; log && i < size; i++) {
-        log->ring[log->end % INPUT_LOG_SIZE] = console->input[console->input_next + i];
+        log->ring[log->end % INPUT_LOG_SIZE] = console->input.items[console->input_next + i];
         log->next = ++log->end;
     }
     console->input_next += size;
@@ -130,16 +147,10 @@ int32_t console_peek(Console *console, Machine *machine) {
         log->next = log->end - min_u64(log->end - log->next, INPUT_LOG_SIZE);
         return log->ring[log->next % INPUT_LOG_SIZE];
     }
-    if (UNLIKELY(console->input_next == console->input_end)) {
-        console_want_keys(console, false);
-        if (machine->outside.before_waiting) {
-            machine->outside.before_waiting(machine);
-        }
-        if (!console_flush(console, machine) || !fill(console, machine)) {
-            return CONSOLE_STOPPED;
-        }
+    if (UNLIKELY(unread_size(console) == 0) && !wait_for_input(console, machine, console->typing)) {
+        return CONSOLE_STOPPED;
     }
-    return console->input_end ? console->input[console->input_next] : CONSOLE_END;
+    return unread_size(console) ? console->input.items[console->input_next] : CONSOLE_END;
 }
 
 int32_t console_get(Console *console, Machine *machine) {
@@ -152,47 +163,70 @@ int32_t console_get(Console *console, Machine *machine) {
     return byte;
 }
 
+int32_t console_get_key(Console *console, Machine *machine) {
+    enum { CTRL_D = 4 };
+    if (LIKELY(unread_size(console)) || console->is_fed || !host_is_terminal(STREAM_IN)) {
+        return console_get(console, machine);
+    }
+    const uint32_t typing = console->typing;
+    console->typing |= TYPING_KEYS;
+    const int32_t key = console_get(console, machine);
+    console->typing = typing;
+    host_set_typing(typing);
+    return key == CTRL_D ? CONSOLE_END : key;
+}
+
 int32_t console_read(Console *console, Machine *machine, uint8_t *bytes, uint32_t size) {
     uint32_t reread = 0;
     while (reread < size && is_rereading(console)) {
         bytes[reread++] = (uint8_t)console_get(console, machine);
     }
-    if (reread) {
+    if (reread || size == 0) {
         return (int32_t)reread;
     }
-    if (size && console_peek(console, machine) == CONSOLE_STOPPED) {
-        return CONSOLE_STOPPED;
+    const int32_t first = console_peek(console, machine);
+    if (first < 0) {
+        return first == CONSOLE_END ? 0 : CONSOLE_STOPPED;
     }
-    size = (uint32_t)min_u64(size, console->input_end - console->input_next);
-    memcpy(bytes, console->input + console->input_next, size);
+    size = (uint32_t)min_u64(size, unread_size(console));
+    memcpy(bytes, console->input.items + console->input_next, size);
     take_input(console, size);
     return (int32_t)size;
 }
 
-bool console_has_key(Console *console, Machine *machine) {
+static uint32_t look_for_input(Console *console, Machine *machine, uint32_t typing) {
     if (is_rereading(console)) {
-        return true;
+        return 1;
     }
-    if (console->input_next == console->input_end && !console->input_ended) {
-        console_want_keys(console, true);
+    if (unread_size(console) == 0 && !console->input_ended) {
         console_flush(console, machine);
-        struct pollfd input = {.fd = console->input_descriptor, .events = POLLIN};
-        if (poll(&input, 1, 0) > 0) {
+        if (!console->is_fed) {
+            host_set_typing(typing);
+        }
+        if (!console->is_fed && host_wait_for(STREAM_IN, CAN_READ, 0)) {
             fill(console, machine);
         }
     }
-    return console->input_next < console->input_end;
+    return unread_size(console);
+}
+
+uint32_t console_available(Console *console, Machine *machine) {
+    return look_for_input(console, machine, console->typing);
+}
+
+bool console_has_key(Console *console, Machine *machine) {
+    return look_for_input(console, machine, TYPING_KEYS | TYPING_UNSEEN);
 }
 
 void console_unread(Console *console) {
-    const off_t unread = console->input_end - console->input_next;
-    if (unread && lseek(console->input_descriptor, -unread, SEEK_CUR) >= 0) {
-        console->input_next = console->input_end = 0;
+    const int64_t unread = console->is_fed ? 0 : unread_size(console);
+    if (unread && host_seek(STREAM_IN, -unread, FROM_POSITION) >= 0) {
+        console->input_next = console->input.count = 0;
     }
 }
 
 void console_close(Console *console, Machine *machine) {
     console_flush(console, machine);
-    console_want_keys(console, false);
+    host_set_typing(TYPING_LINES);
     console_unread(console);
 }

@@ -2,18 +2,17 @@
 // program again without losing input that was read ahead.
 #pragma once
 
+#include "common/host/files.h"
+#include "common/host/terminal.h"
 #include "sim/machine.h"
-
-#include <sys/types.h>
-#include <termios.h>
 
 enum { CONSOLE_BUFFER_SIZE = 1 << 16 };
 
 // What reading gives instead of a byte. CONSOLE_STOPPED means that the machine has been stopped.
 enum { CONSOLE_END = -1, CONSOLE_STOPPED = -2 };
 
-// Like write(2), for descriptor 1 or 2.
-typedef ssize_t ConsoleSink(void *context, int descriptor, const void *bytes, size_t size);
+// Takes output for STREAM_OUT or STREAM_ERROR.
+typedef void ConsoleSink(void *context, int32_t stream, Bytes bytes);
 
 // The latest input that the program has read. A debugger moves `next` back to have it read again.
 enum { INPUT_LOG_SIZE = 1 << 19 };
@@ -26,16 +25,27 @@ typedef struct {
 typedef struct {
     ConsoleSink *sink; // if not null, output goes here instead
     void *sink_context;
-    InputLog *log;        // may be null
-    int input_descriptor; // -1 for no input at all
-    uint32_t input_next, input_end, output_size;
+    InputLog *log; // may be null
+    Arena *arena;
+    // A fed console's input comes from console_feed. When that runs short, the machine stops with
+    // STOP_WAITING. With never_blocks, a sleep stops it in the same way.
+    bool is_fed, never_blocks;
+    Buffer input;
+    uint32_t input_next;
     bool input_ended;
+    uint32_t typing; // the TYPING_ mode that the program has asked for
+
+    uint8_t *output;
+    uint32_t output_size;
     bool mid_line;       // what was last sent did not end its line
     uint64_t last_flush; // in milliseconds
-    bool wants_keys, terminal_changed;
-    struct termios terminal;
-    uint8_t *input, *output;
 } Console;
+
+// How far the input has been read.
+typedef struct {
+    uint32_t input_next;
+    uint64_t log_next, log_end;
+} InputMark;
 
 void console_init(Console *console, Arena *arena);
 
@@ -43,7 +53,7 @@ void console_init(Console *console, Arena *arena);
 void console_close(Console *console, Machine *machine);
 
 // These return false if they stopped the machine: for a signal, or because the host refused.
-bool console_write(Console *console, Machine *machine, int descriptor, Bytes bytes);
+bool console_write(Console *console, Machine *machine, int32_t stream, Bytes bytes);
 bool console_flush(Console *console, Machine *machine);
 void console_flush_if_stale(Console *console, Machine *machine);
 
@@ -51,19 +61,25 @@ void console_flush_if_stale(Console *console, Machine *machine);
 void console_end_line(Console *console);
 void console_end_line_on_terminal(Console *console);
 
+// Makes it a fed console, and adds to its input.
+void console_feed(Console *console, Bytes input, bool is_last);
+InputMark console_mark(const Console *console);
+// Only a fed console can go back.
+void console_rewind(Console *console, InputMark mark);
+
 // The next byte of input, waiting for it if need be. Waiting flushes the output first.
 int32_t console_peek(Console *console, Machine *machine);
 int32_t console_get(Console *console, Machine *machine);
 
-// Like read(2), but returns CONSOLE_STOPPED for a failure.
+// The same, but a terminal does not wait for the end of the line.
+int32_t console_get_key(Console *console, Machine *machine);
+// Reads what there is, waiting only if that is nothing. Returns the count, or CONSOLE_STOPPED.
 int32_t console_read(Console *console, Machine *machine, uint8_t *bytes, uint32_t size);
 
-// Whether a byte can be had without waiting.
+// How many bytes can be had without waiting.
+uint32_t console_available(Console *console, Machine *machine);
+// The same question for the keyboard device, which has a terminal give each key at once, unseen.
 bool console_has_key(Console *console, Machine *machine);
-
-// A terminal gives either edited lines, or each key at once and without echo. Reading and
-// console_has_key switch by themselves.
-void console_want_keys(Console *console, bool keys);
 
 // Returns unread input to a file that can seek.
 void console_unread(Console *console);

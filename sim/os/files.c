@@ -1,83 +1,8 @@
 #include "sim/os/files.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { CHUNK = 1 << 16 };
-
-static const Access *rule_for_files(Process *process) {
-    const ProcessOptions *options = process->options;
-    if (process->has_access) {
-        return &process->access;
-    }
-    process->has_access = true;
-    vec_each (folder, &options->allowed_folders) {
-        access_allow_folder(process->arena, &process->access, *folder);
-    }
-    if (!options->sandbox) {
-        access_allow_folder(process->arena, &process->access, ".");
-        for (uint32_t i = 1; i < options->arguments.count; i++) {
-            access_allow_file(process->arena, &process->access, options->arguments.items[i]);
-        }
-    }
-    return &process->access;
-}
-
-// The C library looks for these unasked, and does without: it then uses UTC and the C locale.
-static bool is_library_probe(const char *name) {
-    return same_text(name, "/etc/localtime") || starts_with(name, "/usr/share/zoneinfo/") ||
-           starts_with(name, "/usr/lib/locale/") || starts_with(name, "/usr/share/locale/");
-}
-
-static void explain_refusal(Machine *machine, const char *name) {
-    const bool sandbox = machine->process->options->sandbox;
-    char message[PATH_MAX + 100];
-    snprintf(message, sizeof message, "the program may not open '%s': %s", name,
-             sandbox ? "it runs under --sandbox" : "it is outside the current folder");
-    process_note(machine, message,
-                 sandbox ? "--allow-dir DIR allows a folder"
-                         : "allow its folder with --allow-dir DIR, or name it as an argument");
-}
-
-static int32_t read_path(Machine *machine, uint32_t address, char name[PATH_MAX]) {
-    uint32_t length = 0;
-    if (!memory_string_length(&machine->memory, address, PATH_MAX, &length)) {
-        return -EFAULT;
-    }
-    if (length == PATH_MAX) {
-        return -ENAMETOOLONG;
-    }
-    memory_read(&machine->memory, address, name, length + 1);
-    return length ? 0 : -ENOENT;
-}
-
-int32_t files_resolve(Machine *machine, GuestPath path, char resolved[PATH_MAX]) {
-    Process *process = machine->process;
-    char name[PATH_MAX];
-    char joined[2 * PATH_MAX];
-    const int32_t failure = read_path(machine, path.address, name);
-    if (failure) {
-        return failure;
-    }
-    const char *folder = name[0] == '/' ? NULL : process->folder;
-    if (name[0] != '/' && path.folder != CURRENT_FOLDER) {
-        const Descriptor *descriptor = files_find(process, (uint32_t)path.folder);
-        if (!descriptor || !descriptor->path) {
-            return descriptor ? -ENOTDIR : -EBADF;
-        }
-        folder = descriptor->path;
-    }
-    snprintf(joined, sizeof joined, "%s%s%s", folder ? folder : "", folder ? "/" : "", name);
-    const AccessVerdict verdict =
-        access_check(rule_for_files(process), joined, path.last_link, resolved);
-    if (verdict == ACCESS_REFUSED && !path.quiet && !is_library_probe(name)) {
-        explain_refusal(machine, name);
-    }
-    return verdict == ACCESS_ALLOWED ? 0 : verdict == ACCESS_REFUSED ? -EACCES : -errno;
-}
 
 Descriptor *files_find(Process *process, uint32_t number) {
     return number < MAX_DESCRIPTORS && process->descriptors[number].is_open
@@ -85,21 +10,22 @@ Descriptor *files_find(Process *process, uint32_t number) {
                : NULL;
 }
 
-int files_host(Machine *machine, uint32_t number) {
+int32_t files_host(Machine *machine, uint32_t number) {
     const Descriptor *descriptor = files_find(machine->process, number);
     return descriptor ? descriptor->host : -1;
 }
 
-int files_own_host(Machine *machine, uint32_t number) {
+int32_t files_own_host(Machine *machine, uint32_t number) {
     const Descriptor *descriptor = files_find(machine->process, number);
     return descriptor && !descriptor->is_console ? descriptor->host : -1;
 }
 
 static void release(Descriptor *descriptor) {
     if (descriptor->is_open && !descriptor->is_console) {
-        close(descriptor->host);
+        host_close(descriptor->host);
     }
     free(descriptor->path);
+    free(descriptor->entries);
     *descriptor = (Descriptor){0};
 }
 
@@ -114,30 +40,69 @@ static int32_t enter(Process *process, Descriptor descriptor, uint32_t lowest) {
     return -EMFILE;
 }
 
-int32_t files_adopt(Process *process, int host) {
+int32_t files_adopt(Process *process, int32_t host) {
     return enter(process, (Descriptor){.is_open = true, .host = host}, 0);
 }
 
 // A call that the host broke off has met a signal, which stops the run.
-static int32_t host_failure(Machine *machine) {
-    const int cause = errno;
-    machine_notice_signal(machine);
-    return -cause;
+static int32_t checked(Machine *machine, int64_t result) {
+    if (result < 0) {
+        machine_notice_signal(machine);
+    }
+    return (int32_t)result;
 }
 
-int32_t files_open(Machine *machine, GuestPath path, int flags, uint32_t mode) {
-    char resolved[PATH_MAX];
-    const int32_t failure = files_resolve(machine, path, resolved);
+static bool claim_disk(Machine *machine, uint64_t size) {
+    const Process *process = machine->process;
+    if (size > process->options->max_output - process->output_bytes) {
+        process_stop_for_output(machine);
+        return false;
+    }
+    machine->process->output_bytes += size;
+    return true;
+}
+
+// Even an empty file takes room on the disk. The first few are free, so that a small limit is
+// exact.
+bool files_claim_name(Machine *machine) {
+    enum { FREE_NAMES = 64, BYTES_PER_NAME = 4096 };
+    return ++machine->process->names_made <= FREE_NAMES || claim_disk(machine, BYTES_PER_NAME);
+}
+
+// The zeros that fill a file out to `end` count as output too.
+static bool claim_growth(Machine *machine, int32_t host, int64_t end) {
+    FileStatus status;
+    if (machine->process->options->max_output == NO_LIMIT || host_describe(host, &status) != 0) {
+        return true;
+    }
+    return end <= (int64_t)status.size || claim_disk(machine, (uint64_t)end - status.size);
+}
+
+int32_t files_resize(Machine *machine, int32_t host, int64_t size) {
+    return claim_growth(machine, host, size) ? host_resize(host, size) : -EFBIG;
+}
+
+int32_t files_open(Machine *machine, GuestPath path, uint32_t flags, uint32_t mode) {
+    char resolved[HOST_PATH_MAX];
+    FileStatus status;
+    const int32_t failure = paths_resolve(machine, path, resolved);
     if (failure) {
         return failure;
     }
-    const int host = open(resolved, flags | O_CLOEXEC | O_NOCTTY, mode & 0777);
-    if (host < 0) {
-        return host_failure(machine);
+    if ((flags & OPEN_CREATE) && host_status(resolved, false, &status) != 0 &&
+        !files_claim_name(machine)) {
+        return -ENOSPC;
     }
-    struct stat status;
-    const bool is_folder = fstat(host, &status) == 0 && S_ISDIR(status.st_mode);
-    const Descriptor opened = {true, false, host, is_folder ? strdup(resolved) : NULL};
+    const int32_t host = checked(machine, host_open(resolved, flags, mode & 0777));
+    if (host < 0) {
+        return host;
+    }
+    Descriptor opened = {.is_open = true, .host = host};
+    char folder[HOST_PATH_MAX];
+    if (host_describe(host, &status) == 0 && status.type == FILE_FOLDER &&
+        host_real_path(resolved, folder) == 0) {
+        opened.path = strdup(folder);
+    }
     return enter(machine->process, opened, 0);
 }
 
@@ -155,29 +120,33 @@ int32_t files_duplicate(Process *process, uint32_t number, uint32_t lowest) {
         return -EBADF;
     }
     Descriptor copy = *original;
-    copy.host = copy.is_console ? copy.host : fcntl(copy.host, F_DUPFD_CLOEXEC, 0);
+    copy.host = copy.is_console ? copy.host : host_duplicate(copy.host);
     if (copy.host < 0) {
-        return -errno;
+        return copy.host;
     }
+    copy.entries = NULL;
     copy.path = copy.path ? strdup(copy.path) : NULL;
     return enter(process, copy, lowest);
 }
 
 static int32_t read_chunk(Machine *machine, const Descriptor *from, uint8_t *bytes, uint32_t size,
                           int64_t offset) {
-    if (from->is_console && offset == AT_POSITION) {
-        return from->host == STDIN_FILENO
-                   ? console_read(machine->process->console, machine, bytes, size)
-                   : -EBADF;
+    Console *console = machine->process->console;
+    if (!from->is_console || offset != AT_POSITION) {
+        return checked(machine, host_read(from->host, bytes, size, offset));
     }
-    const ssize_t got = offset == AT_POSITION ? read(from->host, bytes, size)
-                                              : pread(from->host, bytes, size, offset);
-    return got < 0 ? host_failure(machine) : (int32_t)got;
+    if (from->host != STREAM_IN) {
+        return -EBADF;
+    }
+    if (from->never_waits && !console_available(console, machine) && !console->input_ended) {
+        return -EAGAIN;
+    }
+    return console_read(console, machine, bytes, size);
 }
 
 static bool is_regular(const Descriptor *descriptor) {
-    struct stat status;
-    return fstat(descriptor->host, &status) == 0 && S_ISREG(status.st_mode);
+    FileStatus status;
+    return host_describe(descriptor->host, &status) == 0 && status.type == FILE_REGULAR;
 }
 
 int32_t files_read(Machine *machine, uint32_t number, Range buffer, int64_t offset) {
@@ -196,22 +165,29 @@ int32_t files_read(Machine *machine, uint32_t number, Range buffer, int64_t offs
             memory_write(&machine->memory, buffer.start + done, bytes, (uint32_t)got);
             done += (uint32_t)got;
         }
-    } while (got > 0 && done < size && is_regular(from));
+    } while (got > 0 && done < size && is_regular(from) &&
+             !(from->is_console && machine->process->console->is_fed));
     return done ? (int32_t)done : got;
 }
 
 static int32_t write_chunk(Machine *machine, const Descriptor *to, Bytes bytes, int64_t offset) {
     if (to->is_console) {
-        if (to->host == STDIN_FILENO || offset != AT_POSITION) {
-            return to->host == STDIN_FILENO ? -EBADF : -ESPIPE;
+        if (to->host == STREAM_IN || offset != AT_POSITION) {
+            return to->host == STREAM_IN ? -EBADF : -ESPIPE;
         }
         return console_write(machine->process->console, machine, to->host, bytes)
                    ? (int32_t)bytes.size
                    : -EIO;
     }
-    const ssize_t sent = offset == AT_POSITION ? write(to->host, bytes.data, bytes.size)
-                                               : pwrite(to->host, bytes.data, bytes.size, offset);
-    return sent < 0 ? host_failure(machine) : (int32_t)sent;
+    return checked(machine, host_write(to->host, bytes.data, bytes.size, offset));
+}
+
+static bool claim_gap(Machine *machine, const Descriptor *to, int64_t offset) {
+    if (to->is_console || machine->process->options->max_output == NO_LIMIT) {
+        return true;
+    }
+    return claim_growth(machine, to->host,
+                        offset == AT_POSITION ? host_seek(to->host, 0, FROM_POSITION) : offset);
 }
 
 int32_t files_write(Machine *machine, uint32_t number, Range buffer, int64_t offset) {
@@ -219,6 +195,9 @@ int32_t files_write(Machine *machine, uint32_t number, Range buffer, int64_t off
     const Descriptor *to = files_find(process, number);
     if (!to || !memory_allows(&machine->memory, buffer.start, buffer.size, PAGE_READ)) {
         return to ? -EFAULT : -EBADF;
+    }
+    if (buffer.size && !claim_gap(machine, to, offset)) {
+        return -EFBIG;
     }
     uint8_t bytes[CHUNK];
     uint32_t done = 0;
@@ -242,7 +221,7 @@ int32_t files_write(Machine *machine, uint32_t number, Range buffer, int64_t off
 }
 
 void files_open_console(Process *process) {
-    for (int host = STDIN_FILENO; host <= STDERR_FILENO; host++) {
+    for (int32_t host = STREAM_IN; host <= STREAM_ERROR; host++) {
         process->descriptors[host] =
             (Descriptor){.is_open = true, .is_console = true, .host = host};
     }

@@ -1,23 +1,30 @@
 // The calling convention, and the calls about the process.
 #include "sim/os/linux.h"
 
-#include <sys/random.h>
+#include "common/host/clock.h"
 
-// The first 34 numbers are the same on every Linux.
+// From the host's number to that of Linux on MIPS.
 static uint32_t guest_errno(int64_t host) {
-    switch (host) {
-    case ENAMETOOLONG: return 78;
-    case EOVERFLOW: return 79;
-    case EILSEQ: return 88;
-    case ENOSYS: return 89;
-    case ELOOP: return 90;
-    case ENOTEMPTY: return 93;
-    case ENOTSUP: return 122;
-    case ETIMEDOUT: return 145;
-    case ESTALE: return 151;
-    case EDQUOT: return 1133;
-    default: return host <= ERANGE ? (uint32_t)host : EIO;
+    static const struct {
+        int32_t host;
+        uint32_t guest;
+    } numbers[] = {
+        {EPERM, 1},      {ENOENT, 2},      {ESRCH, 3},    {EINTR, 4},     {ENXIO, 6},
+        {EBADF, 9},      {EAGAIN, 11},     {ENOMEM, 12},  {EACCES, 13},   {EFAULT, 14},
+        {EBUSY, 16},     {EEXIST, 17},     {EXDEV, 18},   {ENODEV, 19},   {ENOTDIR, 20},
+        {EISDIR, 21},    {EINVAL, 22},     {ENFILE, 23},  {EMFILE, 24},   {ENOTTY, 25},
+        {ETXTBSY, 26},   {EFBIG, 27},      {ENOSPC, 28},  {ESPIPE, 29},   {EROFS, 30},
+        {EMLINK, 31},    {EPIPE, 32},      {ERANGE, 34},  {ENOLCK, 46},   {ENAMETOOLONG, 78},
+        {EOVERFLOW, 79}, {EILSEQ, 88},     {ENOSYS, 89},  {ELOOP, 90},    {ENOTEMPTY, 93},
+        {ENOTSUP, 122},  {ETIMEDOUT, 145}, {ESTALE, 151}, {EDQUOT, 1133},
+    };
+    enum { GUEST_EIO = 5 };
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (numbers[i].host == host) {
+            return numbers[i].guest;
+        }
     }
+    return GUEST_EIO;
 }
 
 static int64_t dispatch(Machine *machine, uint32_t number, const uint32_t *arg) {
@@ -152,7 +159,10 @@ LINUX_CALL(uname) {
 }
 
 LINUX_CALL(getrandom) {
-    uint8_t bytes[256];
-    const int64_t size = host_result(getrandom(bytes, min_u64(arg[1], sizeof bytes), 0));
-    return size < 0 || linux_put_bytes(machine, arg[0], bytes, (size_t)size) == 0 ? size : -EFAULT;
+    uint8_t bytes[MOST_RANDOM_BYTES];
+    const uint32_t size = (uint32_t)min_u64(arg[1], sizeof bytes);
+    if (!host_random_bytes(bytes, size)) {
+        return -EIO;
+    }
+    return linux_put_bytes(machine, arg[0], bytes, size) ? -EFAULT : (int64_t)size;
 }

@@ -16,16 +16,11 @@ Flow linux_call(Machine *machine, uint32_t number);
 #define LINUX(number, name, ...) LINUX_CALL(name);
 #include "common/syscalls.def"
 
-// The result of a host call that gives -1 and sets errno.
-static inline int64_t host_result(int64_t result) {
-    return result < 0 ? -errno : result;
-}
-
 // Arguments 4 and 5, which are on the stack.
 uint32_t linux_stack_argument(Machine *machine, uint32_t index);
 
 // Structures in the program's memory, as up to MAX_RECORD_WORDS words. Both return 0 or -EFAULT.
-enum { MAX_RECORD_WORDS = 128 };
+enum { MAX_RECORD_WORDS = 256 };
 int32_t linux_get_words(Machine *machine, uint32_t address, uint32_t *words, uint32_t count);
 int32_t linux_put_words(Machine *machine, uint32_t address, const uint32_t *words, uint32_t count);
 int32_t linux_put_bytes(Machine *machine, uint32_t address, const void *bytes, size_t size);
@@ -40,9 +35,26 @@ Flow linux_deliver_signals(Machine *machine);
 // The same between two instructions, for an alarm that rings while the program computes.
 void linux_interrupt(Machine *machine);
 
-// Sleeps until that time on the monotonic clock. Returns 0, or -EINTR if a signal comes first.
-int32_t linux_wait_until(Machine *machine, uint64_t nanoseconds);
+// Hands Machine.exception to the program's handler for its signal. Returns false if there is none.
+bool linux_signal_fault(Machine *machine);
+// Whether an alarm has rung that ends a wait.
+bool linux_is_interrupted(Machine *machine);
+// Waits as process_wait does, but no longer than until the alarm.
+bool linux_wait(Machine *machine, uint64_t until, bool for_input);
 
-// The flags of open: some of the program's, and the host's for any of them.
+// How a length of time is laid out: its seconds, and then their fraction.
+typedef enum { AS_TIMEVAL, AS_TIMESPEC, AS_TIMESPEC64 } TimeLayout;
+int32_t linux_get_time(Machine *machine, uint32_t address, TimeLayout layout,
+                       uint64_t *nanoseconds);
+int32_t linux_put_time(Machine *machine, uint32_t address, TimeLayout layout, uint64_t nanoseconds);
+
+// The flags of open: some of the program's, and the OPEN_ ones for any of them.
 enum { GUEST_NO_FOLLOW = 0x20000, GUEST_CREATE = 0x100, GUEST_TRUNCATE = 0x200 };
-int linux_host_flags(uint32_t guest);
+uint32_t linux_open_flags(uint32_t guest);
+// Flags of the calls that end in "at".
+enum { GUEST_AT_NO_FOLLOW = 0x100, GUEST_AT_REMOVE_FOLDER = 0x200, GUEST_AT_EMPTY_PATH = 0x1000 };
+
+// How long a read of the terminal waits for a key, under the modes that the program has set.
+uint64_t linux_terminal_patience(const Machine *machine);
+// Waits for input on the console for up to that long. Returns 0, or minus an errno.
+int32_t linux_await_input(Machine *machine, uint64_t nanoseconds);

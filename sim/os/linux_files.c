@@ -1,39 +1,28 @@
 // Linux's calls on descriptors.
+#include "common/host/clock.h"
 #include "sim/os/files.h"
 #include "sim/os/linux.h"
 
-#include <fcntl.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 static const struct {
-    uint32_t guest;
-    int host;
+    uint32_t guest, ours;
 } open_flags[] = {
-    {1, O_WRONLY},
-    {2, O_RDWR},
-    {0x8, O_APPEND},
-    {0x80, O_NONBLOCK},
-    {GUEST_CREATE, O_CREAT},
-    {GUEST_TRUNCATE, O_TRUNC},
-    {0x400, O_EXCL},
-    {0x10000, O_DIRECTORY},
-    {GUEST_NO_FOLLOW, O_NOFOLLOW},
+    {1, OPEN_WRITE},         {2, OPEN_READ_WRITE},        {0x8, OPEN_APPEND},
+    {0x80, OPEN_NO_WAIT},    {GUEST_CREATE, OPEN_CREATE}, {GUEST_TRUNCATE, OPEN_TRUNCATE},
+    {0x400, OPEN_EXCLUSIVE}, {0x10000, OPEN_FOLDER},      {GUEST_NO_FOLLOW, OPEN_NO_FOLLOW},
 };
 
-int linux_host_flags(uint32_t guest) {
-    int host = 0;
+uint32_t linux_open_flags(uint32_t guest) {
+    uint32_t ours = 0;
     for (size_t i = 0; i < COUNT_OF(open_flags); i++) {
-        host |= guest & open_flags[i].guest ? open_flags[i].host : 0;
+        ours |= guest & open_flags[i].guest ? open_flags[i].ours : 0;
     }
-    return host;
+    return ours;
 }
 
-static uint32_t guest_flags(int host) {
+static uint32_t guest_flags(uint32_t ours) {
     uint32_t guest = 0;
     for (size_t i = 0; i < COUNT_OF(open_flags); i++) {
-        guest |= host & open_flags[i].host ? open_flags[i].guest : 0;
+        guest |= ours & open_flags[i].ours ? open_flags[i].guest : 0;
     }
     return guest;
 }
@@ -41,6 +30,13 @@ static uint32_t guest_flags(int host) {
 // Reading and writing
 
 LINUX_CALL(read) {
+    const Descriptor *from = files_find(machine->process, arg[0]);
+    if (from && from->is_console && from->host == STREAM_IN && !from->never_waits && arg[2]) {
+        const int32_t waited = linux_await_input(machine, linux_terminal_patience(machine));
+        if (waited) {
+            return waited == -ETIMEDOUT ? 0 : waited;
+        }
+    }
     return files_read(machine, arg[0], (Range){arg[1], arg[2]}, AT_POSITION);
 }
 
@@ -95,16 +91,32 @@ LINUX_CALL(writev) {
     return transfer_several(machine, arg, files_write);
 }
 
+// A position in a folder counts its entries. Going back to the start lists it afresh.
+static int64_t seek_in_folder(Descriptor *folder, int64_t offset, uint32_t whence) {
+    const int64_t position = offset + (whence == FROM_POSITION ? folder->next_entry : 0);
+    if (whence == FROM_END || position < 0 || position > INT32_MAX) {
+        return -EINVAL;
+    }
+    folder->next_entry = (uint32_t)position;
+    return position;
+}
+
 // Standard output is a stream, whatever it is connected to.
 static int64_t seek(Machine *machine, uint32_t number, int64_t offset, uint32_t whence) {
-    const Descriptor *descriptor = files_find(machine->process, number);
-    if (descriptor && descriptor->is_console) {
-        if (descriptor->host != machine->process->console->input_descriptor) {
+    Descriptor *descriptor = files_find(machine->process, number);
+    if (!descriptor || whence > FROM_END) {
+        return descriptor ? -EINVAL : -EBADF;
+    }
+    if (descriptor->path) {
+        return seek_in_folder(descriptor, offset, whence);
+    }
+    if (descriptor->is_console) {
+        if (descriptor->host != STREAM_IN || machine->process->console->is_fed) {
             return -ESPIPE;
         }
         console_unread(machine->process->console);
     }
-    return host_result(lseek(files_host(machine, number), offset, (int)whence));
+    return host_seek(descriptor->host, offset, whence);
 }
 
 LINUX_CALL(lseek) {
@@ -121,12 +133,12 @@ LINUX_CALL(llseek) {
 }
 
 LINUX_CALL(ftruncate) {
-    return host_result(ftruncate(files_own_host(machine, arg[0]), (int32_t)arg[1]));
+    return files_resize(machine, files_own_host(machine, arg[0]), (int32_t)arg[1]);
 }
 
 LINUX_CALL(ftruncate64) {
-    return host_result(
-        ftruncate(files_own_host(machine, arg[0]), (off_t)linux_join(machine, arg + 2)));
+    return files_resize(machine, files_own_host(machine, arg[0]),
+                        (int64_t)linux_join(machine, arg + 2));
 }
 
 LINUX_CALL(fsync) {
@@ -138,7 +150,20 @@ LINUX_CALL(fdatasync) {
 }
 
 LINUX_CALL(fchmod) {
-    return host_result(fchmod(files_own_host(machine, arg[0]), arg[1] & 0777));
+    const Descriptor *descriptor = files_find(machine->process, arg[0]);
+    if (descriptor && descriptor->path &&
+        paths_leads_to_output(machine->process, descriptor->path)) {
+        return -EPERM;
+    }
+    return host_set_permissions_of(files_own_host(machine, arg[0]), arg[1] & 0777);
+}
+
+static bool keeps_owner(uint32_t id) {
+    return id == GUEST_ID || id == UINT32_MAX;
+}
+
+LINUX_CALL(fchown) {
+    return keeps_owner(arg[1]) && keeps_owner(arg[2]) ? linux_fsync(machine, arg) : -EPERM;
 }
 
 // Descriptors
@@ -167,9 +192,10 @@ LINUX_CALL(dup3) {
 }
 
 LINUX_CALL(pipe2) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC | (linux_host_flags(arg[1]) & O_NONBLOCK)) != 0) {
-        return -errno;
+    int32_t ends[2];
+    const int32_t made = host_pipe(ends, linux_open_flags(arg[1]) & OPEN_NO_WAIT);
+    if (made < 0) {
+        return made;
     }
     uint32_t numbers[2];
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
@@ -183,38 +209,110 @@ LINUX_CALL(pipe2) {
     return failure;
 }
 
+// Locks
+
+// Waiting for another process is trying again now and then.
+static int64_t take_lock(Machine *machine, int32_t host, const FileLock *lock, bool waits) {
+    enum { PAUSE = 10 * NANOSECONDS_PER_MILLISECOND };
+    int32_t result = 0;
+    while ((result = host_lock(host, lock)) == -EAGAIN && waits) {
+        if (!linux_wait(machine, host_nanoseconds(TIME_STEADY) + PAUSE, false) ||
+            linux_is_interrupted(machine)) {
+            return -EINTR;
+        }
+    }
+    return result;
+}
+
+LINUX_CALL(flock) {
+    enum { SHARED = 1, EXCLUSIVE = 2, NO_WAIT = 4, UNLOCK = 8 };
+    const uint32_t operation = arg[1] & ~(uint32_t)NO_WAIT;
+    const int32_t host = files_own_host(machine, arg[0]);
+    if (operation != SHARED && operation != EXCLUSIVE && operation != UNLOCK) {
+        return -EINVAL;
+    }
+    // The host's locks on a range are exclusive only for a file that is open for writing.
+    const uint32_t flags = (uint32_t)host_flags(host);
+    const bool to_write = flags & OPEN_WRITE || (operation == EXCLUSIVE && flags & OPEN_READ_WRITE);
+    const LockKind kind = to_write ? LOCK_TO_WRITE : LOCK_TO_READ;
+    return take_lock(machine, host, &(FileLock){.kind = operation == UNLOCK ? LOCK_NOTHING : kind},
+                     !(arg[1] & NO_WAIT));
+}
+
+typedef enum { TEST_LOCK, SET_LOCK, AWAIT_LOCK } LockCommand;
+
+// A struct flock is two halves, for the kind and the origin, and then the start and the length. In
+// a struct flock64 those two have 64 bits each, and start 8 bytes in.
+static int64_t lock_range(Machine *machine, const uint32_t *arg, LockCommand command,
+                          bool is_wide) {
+    const bool big_endian = machine->memory.big_endian;
+    const uint32_t count = is_wide ? 6 : 3;
+    uint32_t words[6];
+    if (linux_get_words(machine, arg[2], words, count)) {
+        return -EFAULT;
+    }
+    const uint32_t kind_shift = big_endian ? 16 : 0;
+    FileLock lock = {bit_field(words[0], kind_shift, 16), bit_field(words[0], 16 - kind_shift, 16),
+                     is_wide ? (int64_t)linux_join(machine, words + 2) : (int32_t)words[1],
+                     is_wide ? (int64_t)linux_join(machine, words + 4) : (int32_t)words[2]};
+    const int32_t host = files_own_host(machine, arg[0]);
+    if (lock.kind > LOCK_NOTHING || lock.origin > FROM_END) {
+        return -EINVAL;
+    }
+    if (command != TEST_LOCK) {
+        return take_lock(machine, host, &lock, command == AWAIT_LOCK);
+    }
+    const int32_t failure = host_test_lock(host, &lock);
+    words[0] = lock.kind << kind_shift | lock.origin << (16 - kind_shift);
+    words[1] = (uint32_t)lock.start;
+    words[2] = (uint32_t)lock.length;
+    if (is_wide) {
+        linux_split(machine, (uint64_t)lock.start, words + 2);
+        linux_split(machine, (uint64_t)lock.length, words + 4);
+    }
+    return failure ? failure : linux_put_words(machine, arg[2], words, count);
+}
+
+// Flags
+
+static int64_t get_flags(const Descriptor *descriptor) {
+    if (descriptor->is_console) {
+        return guest_flags((descriptor->host == STREAM_IN ? 0 : OPEN_WRITE) |
+                           (descriptor->never_waits ? OPEN_NO_WAIT : 0));
+    }
+    const int32_t flags = host_flags(descriptor->host);
+    return flags < 0 ? flags : (int64_t)guest_flags((uint32_t)flags);
+}
+
+static int64_t set_flags(Descriptor *descriptor, uint32_t flags) {
+    descriptor->never_waits = flags & OPEN_NO_WAIT;
+    return descriptor->is_console ? 0 : host_set_flags(descriptor->host, flags);
+}
+
 LINUX_CALL(fcntl64) {
     enum { DUPLICATE, GET_FD, SET_FD, GET_FLAGS, SET_FLAGS, DUPLICATE_CLOEXEC = 1030 };
-    const int flags = fcntl(files_host(machine, arg[0]), F_GETFL);
-    const int own = files_own_host(machine, arg[0]);
-    if (flags < 0) {
-        return -errno;
+    enum { SETLK = 6, SETLKW = 7, GETLK = 14, GETLK64 = 33, SETLK64 = 34, SETLKW64 = 35 };
+    Descriptor *descriptor = files_find(machine->process, arg[0]);
+    if (!descriptor) {
+        return -EBADF;
     }
     switch (arg[1]) {
     case DUPLICATE:
     case DUPLICATE_CLOEXEC: return files_duplicate(machine->process, arg[0], arg[2]);
     case GET_FD:
     case SET_FD: return 0;
-    case GET_FLAGS: return guest_flags(flags);
-    case SET_FLAGS:
-        return own < 0 ? -EINVAL : host_result(fcntl(own, F_SETFL, linux_host_flags(arg[2])));
+    case GET_FLAGS: return get_flags(descriptor);
+    case SET_FLAGS: return set_flags(descriptor, linux_open_flags(arg[2]));
+    case GETLK: return lock_range(machine, arg, TEST_LOCK, false);
+    case SETLK: return lock_range(machine, arg, SET_LOCK, false);
+    case SETLKW: return lock_range(machine, arg, AWAIT_LOCK, false);
+    case GETLK64: return lock_range(machine, arg, TEST_LOCK, true);
+    case SETLK64: return lock_range(machine, arg, SET_LOCK, true);
+    case SETLKW64: return lock_range(machine, arg, AWAIT_LOCK, true);
     default: return -EINVAL;
     }
 }
 
-LINUX_CALL(ioctl) {
-    enum { GET_ATTRIBUTES = 0x540d, GET_WINDOW_SIZE = 0x40087468, TERMIOS_WORDS = 10 };
-    const bool big_endian = machine->memory.big_endian;
-    struct winsize window;
-    if (ioctl(files_host(machine, arg[0]), TIOCGWINSZ, &window) != 0) {
-        return errno == EBADF ? -EBADF : -ENOTTY;
-    }
-    uint8_t bytes[4 * TERMIOS_WORDS] = {0};
-    if (arg[1] == GET_WINDOW_SIZE) {
-        write_u16(bytes, window.ws_row, big_endian);
-        write_u16(bytes + 2, window.ws_col, big_endian);
-        return linux_put_bytes(machine, arg[2], bytes, sizeof window);
-    }
-    return arg[1] == GET_ATTRIBUTES ? linux_put_bytes(machine, arg[2], bytes, sizeof bytes)
-                                    : -ENOTTY;
+LINUX_CALL(fcntl) {
+    return linux_fcntl64(machine, arg);
 }

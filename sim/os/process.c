@@ -1,8 +1,10 @@
 #include "sim/os/process.h"
 
+#include "common/host/clock.h"
 #include "sim/backtrace.h"
+#include "sim/cp0.h"
+#include "sim/fault.h"
 #include "sim/os/classroom.h"
-#include "sim/os/clock.h"
 #include "sim/os/devices.h"
 #include "sim/os/files.h"
 #include "sim/os/heap.h"
@@ -10,15 +12,35 @@
 #include "sim/syscall_table.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #define SPIM_HEAP_BASE UINT32_C(0x10020000)
 enum { READ_WRITE_PAGES = PAGE_READ | PAGE_WRITE, MAX_NOTES = 20, LEAST_ROOM_TO_DECODE = 32 << 20 };
 
 static Flow system_call(Machine *machine) {
+    Process *process = machine->process;
     const uint32_t number = machine->cpu.regs[REG_V0];
-    return number >= LINUX_CALLS_BASE && number < LINUX_CALLS_END ? linux_call(machine, number)
-                                                                  : classroom_call(machine, number);
+    const InputMark mark = console_mark(process->console);
+    const Flow flow = number >= LINUX_CALLS_BASE && number < LINUX_CALLS_END
+                          ? linux_call(machine, number)
+                          : classroom_call(machine, number);
+    if (UNLIKELY(machine->stop.kind == STOP_WAITING)) {
+        console_rewind(process->console, mark);
+    } else {
+        process->deadline = 0;
+        process->has_asked = false;
+    }
+    return flow;
+}
+
+static void unhandled_exception(Machine *machine) {
+    if (linux_signal_fault(machine)) {
+        return;
+    }
+    fault_stop(machine);
+    if (machine->handler) {
+        machine_stop_help(machine, "this is inside the handler, for the exception at %s",
+                          debuginfo_where(machine->debug, machine->cpu.cp0.epc));
+    }
 }
 
 static void between_slices(Machine *machine) {
@@ -40,7 +62,8 @@ static bool check_room(Diag *diag, Process *process, const Image *image, uint32_
     const FirstStack *stack = &process->stack;
     vec_each (segment, &image->segments) {
         process->segment_bytes += segment->size;
-        const bool meets_arguments = segment->address < stack->address + stack->contents.size &&
+        const bool meets_arguments = stack->contents.size &&
+                                     segment->address < stack->address + stack->contents.size &&
                                      segment_end(segment) > stack->address;
         if ((segment->address < STACK_TOP && segment_end(segment) > stack_bottom &&
              !(segment->flags & PF_W)) ||
@@ -56,16 +79,27 @@ static bool check_room(Diag *diag, Process *process, const Image *image, uint32_
                       image->program->name, process->segment_bytes, process->options->max_memory);
 }
 
+// The devices' pages are mapped already.
+static bool map_segment(Memory *memory, const Segment *segment, uint32_t permissions) {
+    return segment->address >= DEVICE_BASE ||
+           memory_map(memory, segment->address, segment->size, permissions);
+}
+
+static bool is_writable(const Memory *memory, const Segment *segment) {
+    return (segment->flags & PF_W) || memory->writable_code;
+}
+
 static bool fill_segments(Memory *memory, const Image *image) {
     bool mapped = true;
+    memory_map_devices(memory);
     vec_each (segment, &image->segments) {
-        mapped = mapped && memory_map(memory, segment->address, segment->size, READ_WRITE_PAGES) &&
+        mapped = mapped && map_segment(memory, segment, READ_WRITE_PAGES) &&
                  memory_poke(memory, segment->address, segment->contents.data,
                              (uint32_t)segment->contents.size);
     }
     vec_each (segment, &image->segments) {
-        mapped = mapped && ((segment->flags & PF_W) ||
-                            memory_map(memory, segment->address, segment->size, PAGE_READ));
+        mapped =
+            mapped && (is_writable(memory, segment) || map_segment(memory, segment, PAGE_READ));
     }
     return mapped;
 }
@@ -79,35 +113,36 @@ static bool open_writable_areas(Machine *machine, const Image *image) {
         memory_map(memory, SMALL_DATA_BASE, OPEN_DATA_END - SMALL_DATA_BASE, READ_WRITE_PAGES) &&
         memory_map(memory, machine->stack_bottom, STACK_TOP - machine->stack_bottom,
                    READ_WRITE_PAGES | (wants_executable_stack(image) ? PAGE_EXECUTE : 0)) &&
-        (stack->address < STACK_TOP ||
+        (!machine->classroom ||
+         memory_map(memory, KDATA_BASE, OPEN_KDATA_END - KDATA_BASE, READ_WRITE_PAGES)) &&
+        (stack->address <= STACK_TOP ||
          memory_map(memory, stack->address, (uint32_t)stack->contents.size, READ_WRITE_PAGES));
     vec_each (segment, &image->segments) {
         if (segment->flags & PF_W) {
-            mapped = mapped && memory_map(memory, segment->address, segment->size,
-                                          PAGE_WRITE | (segment->flags & PF_X ? PAGE_EXECUTE : 0));
+            mapped = mapped && map_segment(memory, segment,
+                                           PAGE_WRITE | (segment->flags & PF_X ? PAGE_EXECUTE : 0));
         }
     }
     vec_each (segment, &image->segments) {
-        if (mapped && (segment->flags & (PF_W | PF_X)) == PF_X) {
+        if (mapped && (segment->flags & PF_X) && !is_writable(memory, segment)) {
             memory_mark_code(memory, segment->address, segment->size);
         }
     }
-    memory_map_devices(memory);
     return mapped;
 }
 
 static void set_registers(Machine *machine, const Image *image) {
     const FirstStack *stack = &machine->process->stack;
-    const Compat compat = machine->process->options->compat;
+
     uint32_t *regs = machine->cpu.regs;
     machine->cpu.pc = image->program->entry;
     regs[REG_SP] = stack->sp;
     regs[REG_GP] = GP_VALUE;
-    if (machine->classroom) {
+    if (stack->layout != LAYOUT_LINUX) {
         regs[REG_A0] = stack->argc;
         regs[REG_A1] = stack->argc ? stack->argv : 0;
     }
-    if (machine->classroom && compat == COMPAT_SPIM) {
+    if (stack->layout == LAYOUT_CLASSROOM && machine->process->compat == COMPAT_SPIM) {
         regs[REG_V0] = 4 * stack->argc;               // left over from SPIM's start-up code,
         regs[REG_A2] = stack->argv + 4 * stack->argc; // which also passes an environment
         uint8_t argc[4];
@@ -116,30 +151,67 @@ static void set_registers(Machine *machine, const Image *image) {
     }
 }
 
-static FirstStack first_stack(Arena *arena, const Image *image, const ProcessOptions *options) {
-    Strings arguments = options->arguments;
-    if (options->compat == COMPAT_MARS && image_is_classroom(image) && arguments.count) {
-        arguments = (Strings){.items = arguments.items + 1, .count = arguments.count - 1};
+static void choose_dialect(Process *process, const Image *image) {
+    const Compat asked = process->options->compat;
+    process->has_dialect = image->program->dialect.size != 0;
+    process->compat = asked ? asked : dialect_asked_for(&image->dialect).tool;
+    process->dialect = asked ? (DialectChoice){asked, construct_for_option(asked)}
+                             : dialect_of_run(&image->dialect);
+    if (process->compat == COMPAT_GNU) {
+        process->compat = COMPAT_NONE; // GNU's tools have no classroom calls of their own to follow
     }
-    return stack_build(arena, image, &arguments,
-                       options->sandbox ? &(Strings){0} : &options->environment);
+}
+
+static bool has_classroom_arithmetic(const Process *process, const Image *image) {
+    const bool is_for_classroom = image_is_classroom(image) || process->compat != COMPAT_NONE ||
+                                  dialect_has(&image->dialect, CONSTRUCT_CLASSROOM_CALL);
+    return is_for_classroom && process->dialect.tool != COMPAT_GNU;
+}
+
+// A compiled main counts on its own name being first, whatever the assembly beside it was written
+// for.
+static StackLayout stack_layout(const Process *process, const Image *image) {
+    const bool is_compiled = image_is_classroom(image)
+                                 ? image->program->marks & MARK_ALIGNED_STACK
+                                 : dialect_has(&image->dialect, CONSTRUCT_COMPILED);
+    const bool is_hand_written =
+        !is_compiled &&
+        (image_is_classroom(image) || dialect_has(&image->dialect, CONSTRUCT_CLASSROOM_CALL));
+    if (process->dialect.tool == COMPAT_MARS && is_hand_written) {
+        return LAYOUT_MARS;
+    }
+    return image_is_classroom(image) ? LAYOUT_CLASSROOM : LAYOUT_LINUX;
+}
+
+static void note_layout_of_arguments(Diag *diag, const Process *process, const Image *image) {
+    if (process->stack.layout == LAYOUT_CLASSROOM && process->stack.argc > 1 &&
+        process->has_dialect && process->dialect.shown_by == CONSTRUCT_NONE &&
+        dialect_suits_spim_and_mars(&image->dialect)) {
+        diag_report(diag, SEVERITY_NOTE, (Place){0},
+                    "argc and argv count the program's name, as in SPIM; for MARS's layout, which "
+                    "leaves it out, give --compat=mars");
+    }
 }
 
 bool process_start(Process *process, Machine *machine, Image *image, const ProcessOptions *options,
                    Console *console, Arena *arena) {
     Diag *diag = image->debug.diag;
-    const uint32_t heap_base = options->compat == COMPAT_SPIM ? SPIM_HEAP_BASE : HEAP_BASE;
-    *process = (Process){.options = options,
-                         .console = console,
-                         .arena = arena,
-                         .stack = first_stack(arena, image, options),
-                         .heap_start = (uint32_t)align_up(max_u64(heap_base, image->data_end), 8)};
-    process->heap_end = process->heap_start;
+    *process = (Process){.options = options, .console = console, .arena = arena};
+    choose_dialect(process, image);
+    process->stack = stack_build(arena, image, stack_layout(process, image), &options->arguments,
+                                 options->sandbox ? &(Strings){0} : &options->environment);
+    note_layout_of_arguments(diag, process, image);
+    const uint32_t heap_base = process->compat == COMPAT_SPIM ? SPIM_HEAP_BASE : HEAP_BASE;
+    process->heap_end = process->heap_start =
+        (uint32_t)align_up(max_u64(heap_base, image->data_end), 8);
+    console->typing = TYPING_LINES;
     files_open_console(process);
     machine_init(machine, diag, arena, image->program->big_endian, image_is_compact(image));
     machine->process = process;
     machine->debug = &image->debug;
-    machine->classroom = image_is_classroom(image);
+    machine->classroom = has_classroom_arithmetic(process, image);
+    machine->has_startup = image_is_classroom(image);
+    machine->memory.writable_code = options->writable_code || process->compat == COMPAT_SPIM;
     machine->delay_slots = !(image->program->marks & MARK_NO_DELAY_SLOTS);
     machine->handler = image->handler;
     machine->text_end = image->text_end;
@@ -147,7 +219,8 @@ bool process_start(Process *process, Machine *machine, Image *image, const Proce
     machine->max_steps = options->max_steps;
     machine->stack_bottom = (process->stack.sp - (uint32_t)options->stack_size) & ~(PAGE_BYTES - 1);
     machine->outside =
-        (Outside){system_call, devices_load, devices_store, devices_interrupt, between_slices};
+        (Outside){system_call,       unhandled_exception, devices_load, devices_store,
+                  devices_interrupt, between_slices,      process_note};
     if (!check_room(diag, process, image, machine->stack_bottom)) {
         return false;
     }
@@ -210,23 +283,47 @@ Flow process_stop_for_output(Machine *machine) {
 Flow process_print(Machine *machine, const void *bytes, uint32_t size) {
     Process *process = machine->process;
     const uint32_t allowed = process_claim_output(process, size);
-    if (!console_write(process->console, machine, STDOUT_FILENO, (Bytes){bytes, allowed})) {
+    if (!console_write(process->console, machine, STREAM_OUT, (Bytes){bytes, allowed})) {
         return FLOW_TRAP;
     }
     return allowed == size ? FLOW_NEXT : process_stop_for_output(machine);
 }
 
-Flow process_sleep(Machine *machine, uint64_t nanoseconds) {
-    struct timespec left = {(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
-                            (long)(nanoseconds % NANOSECONDS_PER_SECOND)};
-    console_flush(machine->process->console, machine);
+uint64_t process_deadline(Process *process, uint64_t nanoseconds) {
+    if (!process->deadline) {
+        const uint64_t now = host_nanoseconds(TIME_STEADY);
+        process->deadline = now + min_u64(nanoseconds, NO_LIMIT - now);
+    }
+    return process->deadline;
+}
+
+bool process_wait(Machine *machine, uint64_t until, bool for_input) {
+    Console *console = machine->process->console;
+    console_flush(console, machine);
     if (machine->outside.before_waiting) {
         machine->outside.before_waiting(machine);
     }
-    while (!machine_notice_signal(machine)) {
-        if (nanosleep(&left, &left) == 0) {
-            return FLOW_NEXT;
-        }
+    const uint64_t left = until - min_u64(until, host_nanoseconds(TIME_STEADY));
+    if (machine_notice_signal(machine) || left == 0) {
+        return machine->stop.kind == STOP_NONE;
     }
-    return FLOW_TRAP;
+    if (console->never_blocks) {
+        machine_stop(machine, STOP_WAITING, "the program is sleeping");
+    } else if (for_input && !console->is_fed) {
+        host_wait_for(STREAM_IN, CAN_READ,
+                      (int32_t)min_u64(left / NANOSECONDS_PER_MILLISECOND + 1, INT32_MAX));
+    } else {
+        host_sleep(left);
+    }
+    return !machine_notice_signal(machine);
+}
+
+Flow process_sleep(Machine *machine, uint64_t nanoseconds) {
+    const uint64_t deadline = process_deadline(machine->process, nanoseconds);
+    do {
+        if (!process_wait(machine, deadline, false)) {
+            return FLOW_TRAP;
+        }
+    } while (host_nanoseconds(TIME_STEADY) < deadline);
+    return FLOW_NEXT;
 }

@@ -3,12 +3,6 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-// The link puts this in place of nanosleep, so that a program cannot keep the fuzzer waiting.
-int skip_sleep(void) __asm__("__wrap_nanosleep");
-int skip_sleep(void) {
-    return 0;
-}
-
 uint8_t fuzz_take_choice(Bytes *input) {
     return input->size ? input->data[--input->size] : 0;
 }

@@ -1,6 +1,6 @@
 // Any text is either refused with a message, or becomes an object that can be read back.
 #include "asm/assemble.h"
-#include "common/file.h"
+#include "common/output.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <assert.h>
@@ -16,7 +16,7 @@ void fuzz_one(Diag *diag, Bytes input) {
     Assembly assembly = {0};
     Bytes file;
     if (!assemble(diag, &options, "fuzz.s", input, &assembly) ||
-        !file_create_in_memory(diag, elf_write, &assembly.object, &file)) {
+        !output_in_memory(diag, elf_write, &assembly.object, &file)) {
         assert(diag->state.errors);
         return;
     }

@@ -1,6 +1,6 @@
 // Any objects, archives and libraries are either refused with a message, or linked into a file that
 // can be read back. The input is the files, with a separator between them.
-#include "common/file.h"
+#include "common/output.h"
 #include "ld/explain.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -41,7 +41,7 @@ void fuzz_one(Diag *diag, Bytes input) {
     if (linked && options.format != FORMAT_ELF) {
         return;
     }
-    if (!linked || !file_create_in_memory(diag, elf_write, &result.file, &file)) {
+    if (!linked || !output_in_memory(diag, elf_write, &result.file, &file)) {
         assert(diag->state.errors);
         return;
     }

@@ -23,4 +23,4 @@ fuzzing-%: $(BUILD)/fuzz_%
 
 .PRECIOUS: $(BUILD)/fuzz_%
 $(BUILD)/fuzz_%: $(call objects,tests/fuzz/fuzz_%.c tests/fuzz/entry.c tests/fuzz/sandbox.c) $(PRODUCT_ARCHIVE)
-	$(LINK) -fsanitize=fuzzer -Wl,--wrap=nanosleep $^ $(SIM_LIBRARIES) -o $@
+	$(LINK) -fsanitize=fuzzer $^ $(SIM_LIBRARIES) -o $@

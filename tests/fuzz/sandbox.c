@@ -6,9 +6,8 @@
 
 enum { STEPS = 20000, MEMORY = 16 << 20, STACK = 1 << 20, OUTPUT = 1 << 16 };
 
-static ssize_t discard(void *context, int descriptor, const void *bytes, size_t size) {
-    (void)context, (void)descriptor, (void)bytes;
-    return (ssize_t)size;
+static void discard(void *context, int32_t stream, Bytes bytes) {
+    (void)context, (void)stream, (void)bytes;
 }
 
 void sandbox_run(Diag *diag, Image *image, void (*drive)(Machine *, void *), void *context) {
@@ -22,7 +21,8 @@ void sandbox_run(Diag *diag, Image *image, void (*drive)(Machine *, void *), voi
     Console console;
     console_init(&console, diag->arena);
     console.sink = discard;
-    console.input_descriptor = -1;
+    console.never_blocks = true;
+    console_feed(&console, (Bytes){0}, true);
     Process process = {0};
     Machine machine = {0};
     if (process_start(&process, &machine, image, &options, &console, diag->arena)) {

@@ -1,6 +1,6 @@
 // The rule for which files may be reached, and outputs that appear whole or not at all. Each test
 // runs inside "work" in a tree of its own.
-#include "common/file.h"
+#include "common/output.h"
 #include "tests/unit/unit.h"
 
 #include <errno.h>
@@ -17,8 +17,8 @@ static void make_tree(void) {
     ck_assert(mkdir("work", 0700) == 0 && mkdir("work2", 0700) == 0 && chdir("work") == 0);
     Diag diag = diag_new(&test_arena, "test");
     const Bytes old = {(const uint8_t *)"old", 3};
-    ck_assert(file_save(&diag, "mine", old) && file_save(&diag, "../other", old) &&
-              file_save(&diag, "../named", old));
+    ck_assert(output_save(&diag, "mine", old) && output_save(&diag, "../other", old) &&
+              output_save(&diag, "../named", old));
     ck_assert(symlink("mine", "link_in") == 0 && symlink("../other", "link_out") == 0 &&
               symlink("..", "link_up") == 0 && symlink("../new", "link_to_nothing") == 0);
 }
@@ -55,9 +55,9 @@ static const struct {
 
 START_TEST(a_path_is_judged_by_where_it_leads) {
     Access access = {0};
-    ck_assert(access_allow_folder(&test_arena, &access, "."));
-    ck_assert(access_allow_file(&test_arena, &access, "../named"));
-    char resolved[PATH_MAX];
+    access_allow_folder(&test_arena, &access, ".");
+    access_allow_file(&test_arena, &access, "../named");
+    char resolved[HOST_PATH_MAX];
     ck_assert_int_eq(access_check(&access, paths[_i].path, paths[_i].last_link, resolved),
                      paths[_i].verdict);
 }
@@ -72,7 +72,8 @@ static bool write_half(int descriptor, void *context) {
 
 START_TEST(a_failed_write_leaves_no_file) {
     Diag diag = diag_new(&test_arena, "test");
-    ck_assert(!file_create(&diag, "../work2/out", false, write_half, NULL));
+    ck_assert(
+        !outputs_write(&diag, &(Outputs){&(Output){"../work2/out", .writer = write_half}, 1}));
     ck_assert_ptr_nonnull(strstr(diag.state.first_error, strerror(ENOSPC)));
     ck_assert_int_eq(rmdir("../work2"), 0);
 }
@@ -82,8 +83,8 @@ START_TEST(an_input_is_recognised_under_another_name) {
     Diag diag = diag_new(&test_arena, "test");
     Strings inputs = {0};
     vec_add(&test_arena, &inputs, "mine");
-    ck_assert(file_spares_inputs(&diag, "new", &inputs));
-    ck_assert(!file_spares_inputs(&diag, "link_in", &inputs));
+    ck_assert(output_is_safe(&diag, "new", OUTPUT_OBJECT, &inputs));
+    ck_assert(!output_is_safe(&diag, "link_in", OUTPUT_OBJECT, &inputs));
 }
 END_TEST
 

@@ -1,0 +1,87 @@
+#include "asm/dialect.h"
+
+#include "asm/message.h"
+#include "asm/pseudo.h"
+#include "asm/raw.h"
+#include "common/flow.h"
+
+// `word` is "name" or "name/shape".
+static void tie_word(Assembler *as, Construct construct, Text word) {
+    const char *slash = memchr(word.start, '/', word.length);
+    const uint32_t name_length = slash ? (uint32_t)(slash - word.start) : word.length;
+    Meaning *meaning = ((const Symbol *)map_get(&as->names, word.start, name_length))->meaning;
+    if (!slash) {
+        meaning->construct = construct;
+        return;
+    }
+    const Text shape = {slash + 1, word.length - name_length - 1};
+    for (const Pseudo *form = meaning->pseudos; form < meaning->pseudos + meaning->pseudo_count;
+         form++) {
+        if (text_is(shape, form->shape)) {
+            as->dialect.of_pseudo[form - pseudo_table] = construct;
+        }
+    }
+}
+
+void dialect_begin(Assembler *as) {
+    as->dialect.of_pseudo = arena_array(as->arena, Construct, pseudo_count);
+    for (Construct construct = 0; construct < CONSTRUCT_COUNT; construct++) {
+        for (const char *rest = construct_words(construct); *rest; rest += strspn(rest, " ")) {
+            const Text word = {rest, (uint32_t)strcspn(rest, " ")};
+            tie_word(as, construct, word);
+            rest += word.length;
+        }
+    }
+    dialect_note(as, construct_for_option(as->options->compat), (Loc){0});
+    if (as->options->has_gnu_flags) {
+        dialect_note(as, CONSTRUCT_GNU_FLAGS, (Loc){0});
+    }
+}
+
+void dialect_note_first(Assembler *as, Construct construct, Loc loc) {
+    Sighting where = {0};
+    if (loc.line) {
+        const AsmFile *file = file_of(as, loc.origin);
+        where = (Sighting){file->name, loc.line + (uint32_t)file->line_shift};
+    }
+    dialect_add(&as->dialect.notes, construct, where);
+    as->dialect.so_far = dialect_of_source(&as->dialect.notes).tool;
+}
+
+void dialect_note_system_call(Assembler *as) {
+    enum { FIRST_OF_MARS = 30, LAST_OF_MARS = 59, FIRST_OF_LINUX = 4000 };
+    const uint32_t number =
+        flow_call_number(buffer_bytes(&as->section->bytes), as->options->big_endian);
+    const Loc loc = as->statement.loc;
+    if (number >= FIRST_OF_LINUX) {
+        dialect_note(as, CONSTRUCT_LINUX_CALL, loc);
+    } else if (number && number <= LAST_OF_MARS && !as->compiled) {
+        dialect_note(as, CONSTRUCT_CLASSROOM_CALL, loc);
+        dialect_note(as, number >= FIRST_OF_MARS ? CONSTRUCT_MARS_CALL : CONSTRUCT_NONE, loc);
+    }
+}
+
+static Compat best_guess(const Assembler *as) {
+    return as->hindsight.pass ? as->hindsight.pass->dialect.so_far : as->dialect.so_far;
+}
+
+Compat dialect_assume(Assembler *as) {
+    as->dialect.assumed[best_guess(as)] = true;
+    return best_guess(as);
+}
+
+bool dialect_assume_gnu(Assembler *as) {
+    const bool is_gnu = best_guess(as) == COMPAT_GNU;
+    as->dialect.assumed[COMPAT_GNU] |= is_gnu;
+    as->dialect.assumed_not_gnu |= !is_gnu;
+    return is_gnu;
+}
+
+bool dialect_was_misjudged(const Assembler *as) {
+    const Dialect *dialect = &as->dialect;
+    bool misjudged = dialect->assumed_not_gnu && dialect->so_far == COMPAT_GNU;
+    for (Compat tool = COMPAT_NONE; tool <= COMPAT_GNU; tool++) {
+        misjudged |= dialect->assumed[tool] && tool != dialect->so_far;
+    }
+    return misjudged && as->hindsight.number == 0;
+}

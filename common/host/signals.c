@@ -1,0 +1,60 @@
+#include "common/host/signals.h"
+
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+static const int caught[] = {SIGHUP, SIGINT, SIGQUIT, SIGALRM, SIGTERM};
+_Static_assert(SIGHUP == SIGNAL_HANG_UP && SIGINT == SIGNAL_CTRL_C && SIGQUIT == SIGNAL_QUIT &&
+                   SIGALRM == SIGNAL_ALARM && SIGTERM == SIGNAL_TERMINATE,
+               "the numbers are passed on as they are");
+
+// A signal handler can be given this in no other way.
+static void (*current_handler)(HostSignal); // NOLINT(*-avoid-non-const-global-variables)
+
+static void pass_on(int number) {
+    current_handler((HostSignal)number);
+}
+
+// Leaving out SA_RESTART is what ends a wait. Under nohup, SIGHUP stays ignored.
+void host_catch_signals(void (*handler)(HostSignal signal)) {
+    const struct sigaction action = {.sa_handler = pass_on, .sa_flags = SA_ONSTACK};
+    current_handler = handler;
+    for (size_t i = 0; i < COUNT_OF(caught); i++) {
+        struct sigaction old;
+        sigaction(caught[i], &action, &old);
+        if (old.sa_handler == SIG_IGN && caught[i] == SIGHUP) {
+            sigaction(caught[i], &old, NULL);
+        }
+    }
+}
+
+// The alarm repeats, in case the first comes just before a wait begins.
+void host_set_alarm(uint64_t microseconds) {
+    enum { PER_SECOND = 1000 * 1000, REPEAT = 50 * 1000 };
+    const struct itimerval timer = {.it_interval = {.tv_usec = REPEAT},
+                                    .it_value = {(time_t)(microseconds / PER_SECOND),
+                                                 (suseconds_t)(microseconds % PER_SECOND)}};
+    setitimer(ITIMER_REAL, &timer, NULL);
+}
+
+static void change_mask(int how) {
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < COUNT_OF(caught); i++) {
+        sigaddset(&set, caught[i]);
+    }
+    sigprocmask(how, &set, NULL);
+}
+
+void host_hold_signals(void) {
+    change_mask(SIG_BLOCK);
+}
+
+void host_release_signals(void) {
+    change_mask(SIG_UNBLOCK);
+}
+
+_Noreturn void host_exit_at_once(int32_t status) {
+    _exit(status);
+}
