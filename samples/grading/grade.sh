@@ -6,13 +6,13 @@ exec 2> "$out.log"
 
 build() {
     # --export makes the student's gcd visible to our main, and hides the student's own main.
-    mas --export=gcd --MD "$out.d" -o "$out.o" "$source" || return
-    # --MD ends with a line "FILE:" for each file that was included, which could be our answers.
+    # --sandbox keeps the source from including our answers.
+    mas --sandbox --max-memory 16M --max-output 4096 --export=gcd -o "$out.o" "$source" &&le that was included, which could be our answers.
     if grep ':$' "$out.d" >&2; then
         echo "a submission may not include other files" >&2
         return 1
     fi
-    mld -o "$out.elf" "$grader" "$out.o"
+        mld -o "$out.elf" "$grader" "$out.o"
 }
 
 if build; then

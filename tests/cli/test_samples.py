@@ -37,7 +37,16 @@ class Samples(SampleTest):
     def test_grading_refuses_a_submission_that_includes_the_answers(self):
         self.write("grading/submissions/peek.s", 'gcd: jr $ra\n.data\n.incbin "tests/answers.txt"\n')
         self.assertRegex(self.make("grading", "run").out, r"peek +unbuilt")
-        self.assertIn("may not include", self.read("grading/build/peek.log"))
+        self.assertIn("--sandbox", self.read("grading/build/peek.log"))
+
+    def test_grading_keeps_the_answers_out_of_its_logs(self):
+        self.write("grading/tests/answers.txt", "the answer is 8128\n")
+        self.write("grading/submissions/quote.s", '# 1 "tests/answers.txt"\ngcd: lw $t0, 1\n')
+        self.write("grading/submissions/read.s", '.include "../tests/answers.txt"\n')
+        self.make("grading", "run")
+        for name in ("quote", "read"):
+            self.assertRegex(self.read(f"grading/build/{name}.log"), rf"{name}\.s:\d+.* error")
+            self.assertNotIn("8128", self.read(f"grading/build/{name}.log"))
 
     def test_grading_refuses_a_name_that_make_would_split(self):
         self.write("grading/submissions/two words.s", "")
