@@ -1,9 +1,10 @@
 """The programs in tests/cases and their header lines. The format is in cases/README.md."""
 
+import os
 import re
 import shutil
 
-from tests.harness import ROOT
+from tests.harness import BIN, ROOT
 
 CASES = ROOT / "tests/cases"
 
@@ -38,6 +39,23 @@ class Case:
             shutil.copytree(self.path, folder, dirs_exist_ok=True)
         else:
             shutil.copy(self.path, folder)
+
+
+def find_scripts():
+    return sorted(CASES.rglob("*.sh"))
+
+
+def needs_peers(script):
+    return "-linux-gnu-" in script.read_text()
+
+
+def run_script(test, script):
+    """`exits N COMMAND...` requires that status, and leaves the output in `out` and the messages in `said`."""
+    prelude = 'exits() { want=$1; shift; got=0; "$@" >out 2>said || got=$?; test "$got: $*" = "$want: $*"; }'
+    done = test.command("sh", "-exc", prelude + '; . "$0"', script, status=None,
+                        env={"BIN": str(BIN), "PATH": f"{BIN}:{os.environ['PATH']}"})
+    said = test.read("said") if test.path("said").exists() else ""
+    test.assertEqual(done.status, 0, f"\n{done.err[-1500:]}\n--- said\n{said[:2000]}")
 
 
 def find_cases(path=CASES):

@@ -97,6 +97,12 @@ class Terminal(ToolTest):
         self.assertEqual(self.child.wait(SECONDS), status)
         self.assertEqual(termios.tcgetattr(self.terminal), self.modes)
 
+    def test_read_char_returns_at_the_key(self):
+        self.start('li $a0, 63\n li $v0, 11\n syscall\n li $v0, 12\n syscall\n move $a0, $v0\n li $v0, 17\n syscall\n')
+        self.expect(b"?")
+        os.write(self.master, b"A")
+        self.expect_restored(ord("A"))
+
     def test_it_is_drawn_whatever_the_program_is_doing(self):
         for waiting in ("spin: b spin\n", WAIT_FOR_KEY, "li $v0, 5\n syscall\n", "li $a0, 99999\n li $v0, 32\n syscall\n"):
             with self.subTest(waiting):

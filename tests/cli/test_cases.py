@@ -2,7 +2,7 @@
 
 import re
 
-from tests.case import find_cases
+from tests.case import CASES, find_cases, find_scripts, needs_peers, run_script
 from tests.harness import CHECK_FAILED, ENGINES, FAULT, LIMIT, NOT_STARTED, ToolTest, add_test
 
 GROUPS_FOR_EVERY_SLOT_MODE = ("basics", "link", "isa", "pseudo")
@@ -69,3 +69,6 @@ def add_variants(case):
 
 for each in find_cases():
     add_variants(each)
+for each in find_scripts():
+    if not needs_peers(each):
+        add_test(Cases, each.relative_to(CASES).with_suffix("").as_posix(), run_script, each)

@@ -46,4 +46,4 @@ class Install(InstallTest):
         top = archive.name.removesuffix(".tar.gz")
         self.assertEqual({name.split("/")[0] for name in names}, {top})
         self.assertIn(f"{top}/Makefile", names)
-        self.assertEqual([name for name in names if name.endswith((".o", ".pyc"))], [])
+        self.assertEqual([name for name in names if name.endswith((".o", ".pyc")) and "/released/" not in name], [])

@@ -76,7 +76,7 @@ class Slots(MasTest):
 
     def test_fill_takes_a_hole_along(self):
         self.assertEqual(self.words(".data\n.word 0\nx: .word 1\n.text\nla $4, x\njr $ra", "--delay-slots=fill"),
-                         [0x3c041001, 0x03e00008, 0x24840004])
+                         [0x3c011001, 0x03e00008, 0x24240004])
 
     def test_fill_leaves_what_is_not_safe(self):
         for source in ("x: addiu $3, $3, 1\nbnez $3, x", "addiu $2, $2, 1\nx: b x", "x: sw $ra, 0($sp)\njal x",

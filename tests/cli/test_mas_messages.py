@@ -64,7 +64,7 @@ for name, *row in [
     ("undefined_size", ".space SIZE", "1:8", "'SIZE' is not defined"),
     ("eqv_too_late", "li $t0, N\n.eqv N 4", "1:9", "before its .eqv"),
     ("division_by_zero", ".word 1 / 0", "1:11", "zero"),
-    ("at_in_use", "lw $t0, x($at)", "1:1", "$at"),
+    ("at_in_use", "sw $t0, x($at)", "1:1", "$at"),
     ("unpaired_hi", "x: lui $t0, %hi(x+4)", "1:13", "%lo"),
     ("unknown_directive", ".wrod 1", "1:1", "'.word'"),
     ("other_isa", ".set mips16", "1:6", "not supported"),

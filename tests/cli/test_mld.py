@@ -75,7 +75,7 @@ class Placement(LinkTest):
 
 class Entry(LinkTest):
     def test_a_private_main(self):
-        self.assertEqual(self.output_of(*self.objects(a="f:" + says(1), b="g:" + says(2) + "main:" + says(3))), "3")
+        self.assertEqual(self.output_of(*self.objects(a="f:" + says(1), b="g:" + says(2) + "jr $ra\nmain:" + says(3))), "3")
 
     def test_a_global_main_beats_a_private_one(self):
         self.assertEqual(self.output_of(*self.objects(a="main:" + says(1), b=printing("li $v0, 2"))), "2")

@@ -104,7 +104,7 @@ class MemoryImages(LinkTest):
         self.assertSays(result, "a.s:1: error: undefined symbol 'f'", "a.s:3: error: undefined symbol 'g'")
 
     def test_an_entry_that_is_not_first_draws_a_warning(self):
-        self.assertSays(self.mld("--oformat=hex", self.assemble("a", "f: nop\nmain: nop")), "warning", "'main' is at 0x00400004")
+        self.assertSays(self.mld("--oformat=hex", self.assemble("a", "f: jr $ra\nmain: nop")), "warning", "'main' is at 0x00400008")
 
     def test_a_far_section_is_refused(self):
         self.assertSays(self.refusal("--oformat=hex", self.assemble("a", "main: nop\n.ktext\nnop")), ".ktext", "too far")
@@ -140,7 +140,7 @@ class Explanations(LinkTest):
 
     def test_a_failed_link_is_explained(self):
         result = self.refusal("--explain", "--html", "page.html", self.assemble("main", TOTAL["main"]))
-        self.assertPrints(result, "UNDEFINED; used by main.o", "not patched", "lui $a0, 0x1002", "The link failed")
+        self.assertPrints(result, "UNDEFINED; used by main.o", "not patched", "lui $at, 0x1002", "The link failed")
         self.assertIn("undefined symbol 'count'", self.read("page.html"))
 
     def test_the_map(self):

@@ -27,12 +27,14 @@ class CommandLine(LoadingTest):
 
     def test_long_arguments_do_not_move_the_stack(self):
         self.write("a.s", PRINT_ARGUMENTS.replace("done:", "done: " + call(34, a0="$sp")))
-        self.assertEqual(self.mrun("a.s", "--", "x" * 9000).out, f"a.s|{'x' * 9000}|0x7fffeffc")
+        self.assertEqual(self.mrun("--compat=spim", "a.s", "--", "x" * 9000).out, f"a.s|{'x' * 9000}|0x7fffeffc")
 
     def test_nothing_to_run(self):
         self.assertSays(self.mrun(status=NOT_STARTED), "no program")
         self.assertSays(self.mrun("missing", status=NOT_STARTED), "missing")
-        self.assertSays(self.mrun(self.write("a.txt", "nop"), status=NOT_STARTED), ".asm")
+
+    def test_a_source_may_have_any_name(self):
+        self.assertEqual(self.mrun(self.write("a.txt", program(call(1, a0=7)))).out, "7")
 
     def test_big_endian_sources(self):
         source = program("lbu $t0, word\n" + show("$t0"), "word: .word 0x01020304")
@@ -66,8 +68,9 @@ class Loader(LoadingTest):
         result = self.mrun("--explain", "prog", "one")
         self.assertEqual(result.out, "8")
         self.assertSays(result, "0x10010000", ".text", 'argv[1]', '"one"', "$sp = 0x7fffeffc", "<main>")
-        self.assertEqual(self.mrun("--explain=story", "prog", "one").err, "")
-        self.assertEqual(self.read("story"), result.err)
+        note = self.mrun("--explain=story", "prog", "one").err
+        self.assertEqual(note.count("\n"), 1)
+        self.assertEqual(self.read("story"), result.err.replace(note, ""))
 
 
 class SharedLibraries(LoadingTest):

@@ -15,12 +15,13 @@ class Classroom(ToolTest):
     def output(self, text, stdin="", *flags, data=DATA):
         return self.run_source(program(text, data), *flags, stdin=stdin).out
 
-    def test_numbers_skip_blank_lines_and_wrap(self):
-        self.assertEqual(self.output(READ_CHAR + READ_INT * 2, "a\r\n\n 12 apples\r\n4294967297"), "97 12 1 ")
+    def test_numbers_skip_blank_lines(self):
+        self.assertEqual(self.output(READ_CHAR + READ_INT * 2, "a\r\n\n 12 apples\r\n-2147483648"), "97 12 -2147483648 ")
 
-    def test_the_end_of_input_is_noted_once(self):
-        result = self.run_source(program(READ_INT * 2))
-        self.assertEqual((result.out, result.err.count("note:")), ("0 0 ", 1))
+    def test_the_end_of_input_gives_one_zero_and_then_a_fault(self):
+        result = self.run_source(program(READ_INT * 2), status=FAULT)
+        self.assertEqual((result.out, result.err.count("note:")), ("0 ", 1))
+        self.assertSays(result, "the input has ended")
 
     def test_a_word_is_quoted(self):
         self.assertSays(self.run_source(program(call(7)), stdin="seven\n", status=FAULT), '"seven"', "read_double")

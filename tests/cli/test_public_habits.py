@@ -28,7 +28,7 @@ REFUSED = {
     "directive_parted_from_its_dot": (".data\nx: . word 3\n", "no space after"),
     "greater_than_for_floats": ("c.gt.s $f0, $f2\n", "swap the operands"),
     "two_registers_in_an_address": ("lw $t0, x($t1+$t2)\nx:\n", "use addu first"),
-    "constant_for_a_register": ("multu $t0, 10\n", "with li"),
+    "constant_for_a_register": ("madd $t0, 10\n", "with li"),
     "float_register_in_sd": ("sd $f20, 8($sp)\n", "s.d"),
     "integer_register_in_s_s": ("s.s $a2, 8($sp)\n", "use lw or sw"),
     "string_without_a_directive": ('.data\nx: "text"\n', ".asciiz"),

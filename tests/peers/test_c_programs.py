@@ -60,6 +60,20 @@ class Compiled(PeerTest):
             self.assertSameItems(self.relocations("ours.o", section), self.relocations("gnu.o", section), section)
             self.assertSameItems(ours[section].split(), contents.split(), section)
 
+    def test_seekdir_returns_to_the_middle_of_a_folder(self):
+        self.write("a.c", """#include <dirent.h>
+            int main(void) {
+                DIR *folder = opendir(".");
+                readdir(folder);
+                long mark = telldir(folder);
+                long second = readdir(folder)->d_off;
+                while (readdir(folder)) {}
+                seekdir(folder, mark);
+                return readdir(folder)->d_off == second ? 42 : 1;
+            }""")
+        self.command(*compiler("gcc"), OUR_TOOLS, "-static", "a.c", "-o", "a")
+        self.mrun("a", status=42)
+
     def test_a_preprocessed_source_keeps_its_lines(self):
         self.write("a.S", "#include <sys/syscall.h>\n#define STATUS 6 * 7\n.globl __start\n"
                           "__start: li $a0, STATUS\n li $v0, SYS_exit\n syscall\n")

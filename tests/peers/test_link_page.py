@@ -38,7 +38,9 @@ class Page(LinkTest):
         self.assertEqual((seen["changedBits"], seen["selectedRows"], seen["pins"]), ([12, 1], 2, ["count", "hole"]))
 
     def test_practice_hides_the_result_and_checks_answers(self):
-        self.link("--html", "page.html", *self.objects(**TOTAL))
+        # No other instruction may have the answer's bits.
+        main = TOTAL["main"].replace("la   $a0, label", "la   $a0, table")
+        self.link("--html", "page.html", *self.objects(**{**TOTAL, "main": main}))
         seen = self.browse("practise")
         self.assertNotIn("3c011002", seen["asked"])
         self.assertIn("Add 0x8000", seen["wrong"])

@@ -3,6 +3,7 @@
 import os
 import shutil
 
+from tests.harness import ENGINES
 from tests.install import InstallTest
 
 
@@ -10,7 +11,8 @@ class Packages(InstallTest):
     def test_debian_package(self):
         self.make("deb")
         package, = self.folder.glob("mipskit_*.deb")
-        self.assertPrints(self.command("dpkg-deb", "--field", package, "Depends"), "libc6")
+        self.assertPrints(self.command("dpkg-deb", "--field", package, "Depends"), "libc6",
+                          *(["libzydis"] if "jit" in ENGINES else []))
         self.command("dpkg-deb", "--extract", package, "root")
         self.expect_working_tools(self.path("root/usr"))
 

@@ -1,0 +1,81 @@
+// Files and folders: what SQLite, a shell or an editor asks of Linux.
+#define _GNU_SOURCE
+#define _FILE_OFFSET_BITS 64
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/select.h>
+#include <sys/stat.h>
+#include <termios.h>
+#include <unistd.h>
+
+static void report(const char *what, int result) {
+    printf("%s: %s\n", what, result < 0 ? strerror(errno) : "done");
+}
+
+static void look_at_a_file(void) {
+    const int file = open("d/x", O_RDWR | O_CREAT, 0600);
+    report("write", (int)write(file, "12345", 5));
+    struct stat by_name;
+    struct stat by_number;
+    report("stat", stat("d/x", &by_name));
+    report("fstat", fstat(file, &by_number));
+    printf("%d %d %d\n", (int)by_name.st_size, S_ISREG(by_number.st_mode),
+           by_name.st_ino == by_number.st_ino);
+    report("lstat", lstat("d/none", &by_name));
+
+    struct flock lock = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_len = 3};
+    report("lock", fcntl(file, F_SETLK, &lock));
+    report("ask", fcntl(file, F_GETLK, &lock));
+    printf("free to us: %d\n", lock.l_type == F_UNLCK);
+    report("nonblock", fcntl(file, F_SETFL, O_NONBLOCK));
+    printf("is nonblocking: %d\n", (fcntl(file, F_GETFL) & O_NONBLOCK) != 0);
+
+    struct pollfd waits[] = {{file, POLLIN | POLLOUT, 0}, {99, POLLIN, 0}};
+    const int ready = poll(waits, 2, 0);
+    printf("poll: %d %d %d\n", ready, waits[0].revents == (POLLIN | POLLOUT),
+           waits[1].revents == POLLNVAL);
+    fd_set readable;
+    FD_ZERO(&readable);
+    FD_SET(file, &readable);
+    printf("select: %d\n", select(file + 1, &readable, NULL, NULL, &(struct timeval){0, 1000}));
+    struct termios modes;
+    report("tcgetattr", tcgetattr(file, &modes));
+    close(file);
+}
+
+static void read_a_folder_twice(void) {
+    DIR *folder = opendir("d");
+    // Only this position fits a 32-bit long under qemu, which passes on the host's.
+    const long mark = telldir(folder);
+    char first[256];
+    snprintf(first, sizeof first, "%s", readdir(folder)->d_name);
+    seekdir(folder, mark);
+    printf("seekdir: %d\n", strcmp(readdir(folder)->d_name, first));
+    rewinddir(folder);
+    int count = 0;
+    while (readdir(folder)) {
+        count++;
+    }
+    printf("entries: %d\n", count);
+    closedir(folder);
+}
+
+int main(void) {
+    report("mkdir", mkdir("d", 0700));
+    look_at_a_file();
+    read_a_folder_twice();
+    report("unlink d/x/", unlink("d/x/"));
+    report("unlink d/x/.", unlink("d/x/."));
+    report("rename d/x/", rename("d/x/", "d/y"));
+    report("open d/x/", open("d/x/", O_RDONLY));
+    report("create d/z/", open("d/z/", O_WRONLY | O_CREAT, 0600));
+    report("open d/none/../x", open("d/none/../x", O_RDONLY));
+    report("unlink d/x", unlink("d/x"));
+    report("rmdir d/.", rmdir("d/."));
+    report("rmdir d/", rmdir("d/"));
+    return 0;
+}

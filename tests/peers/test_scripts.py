@@ -1,0 +1,13 @@
+"""The scripts in tests/cases that need the cross compiler."""
+
+from tests.case import CASES, find_scripts, needs_peers, run_script
+from tests.harness import ToolTest, add_test
+
+
+class Scripts(ToolTest):
+    pass
+
+
+for each in find_scripts():
+    if needs_peers(each):
+        add_test(Scripts, each.relative_to(CASES).with_suffix("").as_posix(), run_script, each)
