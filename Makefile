@@ -15,7 +15,8 @@ MAS := $(BUILD)/bin/mas
 MLD := $(BUILD)/bin/mld
 MRUN := $(BUILD)/bin/mrun
 
-# $(call objects,SOURCES)
+# $(call sources,FOLDERS) and $(call objects,SOURCES)
+sources = $(sort $(shell find $(1) -name '*.c'))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 # $(call links,FLAGS) is FLAGS if a program that uses libdw and libelf links with them, or else
@@ -30,9 +31,11 @@ libraries = $(foreach name,$(1),$(or $(call archive,$(name)),-l$(name)))
 ELF_LIBRARIES = $(or $(call links,$(call libraries,dw elf z) $(call archive,zstd) $(call archive,eu)),-ldw -lelf -lz)
 
 # For the same reason mas and mld are wholly static, if the system and the sanitizers allow it.
-$(MAS) $(MLD): private LINK_MODE = $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,$(if $(call links,-static $(ELF_LIBRARIES)),-static))
+$(MAS) $(MLD): private LINK_MODE = $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,$(if $(call links,-static -ljansson $(ELF_LIBRARIES)),-static))
 
-COMMON_OBJECTS := $(call objects,$(wildcard common/*.c common/host/*.c))
+# As an archive, so that each program takes only the parts that it calls.
+COMMON := $(BUILD)/obj/common.a
+COMMON_OBJECTS := $(call objects,$(call sources,common))
 
 .PHONY: all demo clean
 .DELETE_ON_ERROR:
@@ -42,6 +45,10 @@ all: $(MAS) $(MLD) $(MRUN)
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) $(WARNINGS) $(WERROR) -c $< -o $@
+
+$(COMMON): $(COMMON_OBJECTS)
+	@rm -f $@
+	$(AR) qcs $@ $^
 
 # A file as a list of byte values, for a C array to include.
 define embed
@@ -56,5 +63,5 @@ demo:
 clean:
 	rm -rf $(BUILD)
 
--include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk tests/bench/rules.mk tests/fuzz/rules.mk docs/install/rules.mk
+-include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk tests/bench/rules.mk tests/fuzz/rules.mk packaging/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -3,22 +3,24 @@
 // defined after its use.
 #include "asm/assemble.h"
 
-#include "asm/branch.h"
-#include "asm/dialect.h"
-#include "asm/directive.h"
-#include "asm/dwarf.h"
-#include "asm/emit.h"
-#include "asm/fixup.h"
-#include "asm/habits.h"
-#include "asm/input.h"
-#include "asm/listing.h"
-#include "asm/match.h"
-#include "asm/message.h"
-#include "asm/output.h"
+#include "asm/directives/groups.h"
+#include "asm/encode/constructs.h"
+#include "asm/encode/emit.h"
+#include "asm/encode/habits.h"
+#include "asm/encode/match.h"
+#include "asm/encode/slots.h"
+#include "asm/object/dwarf.h"
+#include "asm/object/fixup.h"
+#include "asm/object/lines.h"
+#include "asm/object/listing.h"
+#include "asm/object/output.h"
+#include "asm/object/section.h"
+#include "asm/object/symbols.h"
 #include "asm/parser.h"
-#include "asm/section.h"
-#include "asm/symbols.h"
-#include "asm/tokens.h"
+#include "asm/source/dialect.h"
+#include "asm/source/input.h"
+#include "asm/source/message.h"
+#include "asm/syntax/tokens.h"
 
 enum { BUILT_IN_NAMES = 700 };
 
@@ -26,9 +28,9 @@ static void allow_instructions(Assembler *as) {
     vec_each (name, &as->options->allowed_instructions) {
         const Meaning *meaning = symbol_named(as, *name)->meaning;
         if (meaning && meaning->is_instruction) {
-            as->allowed[meaning->instruction] = true;
+            as->emitter->allowed[meaning->instruction] = true;
         } else if (same_text(*name, "nop")) {
-            as->allows_nop = true;
+            as->emitter->allows_nop = true;
         } else {
             diag_error(as->diag, "--allow lists '%s', which is %s", *name,
                        meaning && meaning->pseudos
@@ -38,19 +40,36 @@ static void allow_instructions(Assembler *as) {
     }
 }
 
-static Assembler *begin_pass(Diag *diag, const AsmOptions *options, const Assembler *previous) {
+static Assembler *new_assembler(Diag *diag, const AsmOptions *options) {
     Arena *arena = arena_child(diag->arena);
     Assembler *as = arena_new(arena, Assembler);
-    as->arena = arena;
-    as->diag = diag;
-    as->options = options;
+    *as = (Assembler){.arena = arena,
+                      .diag = diag,
+                      .options = options,
+                      .origins = arena_new(arena, Origins),
+                      .inputs = arena_new(arena, Inputs),
+                      .statement = arena_new(arena, Statement),
+                      .dialect = arena_new(arena, Dialect),
+                      .symbols = arena_new(arena, Symbols),
+                      .sections = arena_new(arena, Sections),
+                      .lines = arena_new(arena, Lines),
+                      .emitted = arena_new(arena, EmittedRecord),
+                      .slots = arena_new(arena, Slots),
+                      .emitter = arena_new(arena, Emitter),
+                      .index = options->wants_index ? arena_new(arena, NameIndex) : NULL};
+    return as;
+}
+
+static Assembler *begin_pass(Diag *diag, const AsmOptions *options, const Assembler *previous) {
+    Assembler *as = new_assembler(diag, options);
+    Arena *arena = as->arena;
     as->modes = (Modes){.at = REG_AT,
                         .architecture = options->architecture,
                         .soft_float = options->fp_abi == Val_GNU_MIPS_ABI_FP_SOFT};
-    as->keeps_listed = options->listing || (previous && previous->names_at);
+    as->emitted->is_kept = options->listing || (previous && previous->emitter->names_at);
     as->abicalls = options->abicalls;
     as->fp_abi = options->fp_abi;
-    as->loc_is_statement = true;
+    as->lines->loc_is_statement = true;
     if (previous) {
         const Hindsight *known = &previous->hindsight;
         as->hindsight = (Hindsight){.number = known->number + 1, .pass = previous};
@@ -60,16 +79,18 @@ static Assembler *begin_pass(Diag *diag, const AsmOptions *options, const Assemb
             vec_add(arena, &as->hindsight.leb128_sizes, *size);
         }
     }
-    as->inputs = arena_array(arena, Input, MAX_INPUT_DEPTH);
-    as->scanner = scanner_new(as);
-    vec_add(arena, &as->source_table, (TableFile){0}); // files count from 1
+    as->inputs->stack = arena_array(arena, Input, MAX_INPUT_DEPTH);
+    as->inputs->scanner = scanner_new(as);
+    as->inputs->reset_scanner = scanner_discard;
+    vec_add(arena, &as->origins->table, (TableFile){0}); // files count from 1
 
-    map_reserve(arena, &as->names, previous ? previous->names.count : BUILT_IN_NAMES);
-    vec_reserve(arena, &as->symbols, BUILT_IN_NAMES);
+    map_reserve(arena, &as->symbols->by_name,
+                previous ? previous->symbols->by_name.count : BUILT_IN_NAMES);
+    vec_reserve(arena, &as->symbols->all, BUILT_IN_NAMES);
     instructions_register(as);
     directives_register(as);
-    dialect_begin(as);
-    as->dot = symbol_named(as, ".");
+    constructs_register(as);
+    as->symbols->dot = symbol_named(as, ".");
     allow_instructions(as);
     vec_each (definition, &options->definitions) {
         symbol_assign(as, symbol_named(as, definition->name), &(Value){.number = definition->value},
@@ -102,9 +123,10 @@ static void run_pass(Assembler *as, const char *name, Bytes source) {
         habits_check(as);
     }
     // Only now is it known whether there is a handler, which limits what may fill a slot.
-    const bool filled_blindly =
-        as->options->delay_slots == SLOTS_FILL && as->has_kernel_text && as->hindsight.number == 0;
-    as->needs_another_pass |= filled_blindly || (as->has_low_data && as->hindsight.number == 0) ||
+    const bool filled_blindly = as->options->delay_slots == SLOTS_FILL &&
+                                as->sections->has_kernel_text && as->hindsight.number == 0;
+    as->needs_another_pass |= filled_blindly ||
+                              (as->sections->has_low_data && as->hindsight.number == 0) ||
                               dialect_was_misjudged(as) || symbols_first_surprise(as);
 }
 
@@ -135,6 +157,7 @@ bool assemble(Diag *diag, const AsmOptions *options, const char *name, Bytes sou
         result->object = output_object(as);
         result->listing = options->listing ? listing_format(as) : (Buffer){0};
     }
-    result->included = as->included;
+    result->index = as->index ? *as->index : (NameIndex){0};
+    result->included = as->inputs->included;
     return diag->state.errors == before.errors;
 }

@@ -1,10 +1,10 @@
 // The assembler as a library: source text in, an ELF object out.
 #pragma once
 
-#include "common/capacity.h"
-#include "common/dialect.h"
-#include "common/elf_write.h"
-#include "common/isa.h"
+#include "common/base/capacity.h"
+#include "common/elf/elf_write.h"
+#include "common/isa/dialect.h"
+#include "common/isa/isa.h"
 
 // SLOTS_DEFAULT is SLOTS_NOP, except that it refuses code whose meaning the nops may change.
 typedef enum { SLOTS_NOP, SLOTS_FILL, SLOTS_NONE, SLOTS_DEFAULT } DelaySlots;
@@ -25,6 +25,7 @@ typedef struct {
     AbiCalls abicalls;
     uint32_t fp_abi; // a Val_GNU_MIPS_ABI_FP_ value; if 0, it follows from the instructions
     ListingStyle listing;
+    bool wants_index;
     Compat compat;
     bool has_gnu_flags;  // a compiler's driver, or a Makefile for GNU as, gave the options
     bool compact;        // every label will lie below 0x8000
@@ -39,8 +40,19 @@ typedef struct {
 #define ASM_DEFAULTS                                                                               \
     ((AsmOptions){.architecture = R2, .delay_slots = SLOTS_DEFAULT, .max_memory = MAX_SECTION_SIZE})
 
+// One place where the source defines or uses a label, a constant, an .eqv name or a macro.
+typedef struct {
+    const char *name;
+    Place place;
+    bool is_definition;
+} Mention;
+
+typedef VEC(Mention) NameIndex;
+
 typedef struct {
     ElfFile object;
+    NameIndex
+        index; // in the order of the source, if it was wanted; it is there even after an error
     Strings included; // every other file that was read
     Buffer listing;
 } Assembly;

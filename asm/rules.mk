@@ -1,22 +1,24 @@
-GENERATED := $(BUILD)/generated/asm
-ASM_OWN_OBJECTS := $(call objects,$(filter-out asm/main.c,$(wildcard asm/*.c)))
-ASM_OBJECTS := $(ASM_OWN_OBJECTS) $(BUILD)/obj/asm/lexer.o $(BUILD)/obj/asm/parser.o
+# The assembler. flex and bison write two of its files.
 
-$(MAS): $(call objects,asm/main.c) $(ASM_OBJECTS) $(COMMON_OBJECTS)
+GENERATED := $(BUILD)/generated/asm
+GENERATED_OBJECTS := $(BUILD)/obj/asm/lexer.o $(BUILD)/obj/asm/parser.o
+ASM_OBJECTS := $(call objects,$(filter-out asm/cli/%,$(call sources,asm))) $(GENERATED_OBJECTS)
+
+$(MAS): $(call objects,$(call sources,asm/cli)) $(ASM_OBJECTS) $(COMMON)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(ELF_LIBRARIES) -o $@
 
-$(GENERATED)/parser.c $(GENERATED)/parser.h &: asm/parser.y
+$(GENERATED)/parser.c $(GENERATED)/parser.h &: asm/syntax/parser.y
 	@mkdir -p $(GENERATED)
 	bison -Wall -Wno-precedence -Werror --header=$(GENERATED)/parser.h -o $(GENERATED)/parser.c $<
 
-$(GENERATED)/lexer.c: asm/lexer.l
+$(GENERATED)/lexer.c: asm/syntax/lexer.l
 	@mkdir -p $(@D)
 	flex -o $@ $<
 
 $(ASM_OBJECTS): | $(GENERATED)/parser.h
 
 # The generators' own code is not written for our warnings.
-$(BUILD)/obj/asm/lexer.o $(BUILD)/obj/asm/parser.o: $(BUILD)/obj/asm/%.o: $(GENERATED)/%.c
+$(GENERATED_OBJECTS): $(BUILD)/obj/asm/%.o: $(GENERATED)/%.c
 	@mkdir -p $(@D)
 	$(COMPILE) -Wall -Wno-unused $(WERROR) -c $< -o $@

@@ -1,6 +1,21 @@
 // The passes of a link, in order. A mistake in one stops the later ones only if they could not make
 // sense without it, so that one run reports all it can and a failed link can still be explained.
+#include "ld/link.h"
+
+#include "ld/input/compatible.h"
+#include "ld/layout/commons.h"
+#include "ld/layout/gather.h"
+#include "ld/layout/provided.h"
+#include "ld/output/dynamic.h"
+#include "ld/output/image.h"
+#include "ld/output/output.h"
+#include "ld/relocate/got.h"
+#include "ld/relocate/relocate.h"
+#include "ld/relocate/scan.h"
 #include "ld/state.h"
+#include "ld/symbols/enter.h"
+#include "ld/symbols/entry.h"
+#include "ld/symbols/libraries.h"
 
 static bool resolve_symbols(Link *link) {
     require_entry(link);
@@ -13,6 +28,7 @@ static bool resolve_symbols(Link *link) {
 }
 
 static bool lay_out(Link *link) {
+    link->layout->plan = default_plan(link);
     gather_sections(link);
     allocate_commons(link);
     check_classroom_program(link);
@@ -26,6 +42,7 @@ static bool lay_out(Link *link) {
 
 // The tables that the linker makes come last in their areas, so nothing moves as they grow.
 static void patch(Link *link) {
+    scan_relocations(link);
     start_got_and_stubs(link);
     relocate_all(link);
     finish_got_and_stubs(link);
@@ -38,9 +55,16 @@ static void patch(Link *link) {
 bool link_program(Diag *diag, const LinkOptions *options, LinkResult *result) {
     const uint32_t earlier_errors = diag->state.errors;
     Link *link = arena_new(diag->arena, Link);
-    *link = (Link){.diag = diag, .arena = diag->arena, .options = options};
+    *link = (Link){.diag = diag,
+                   .arena = diag->arena,
+                   .options = options,
+                   .files = arena_new(diag->arena, Files),
+                   .symbols = arena_new(diag->arena, Symbols),
+                   .layout = arena_new(diag->arena, Layout),
+                   .tables = arena_new(diag->arena, PicTables),
+                   .patches = arena_new(diag->arena, Patches)};
     *result = (LinkResult){0};
-    if (!read_inputs(link) || !resolve_symbols(link) || !lay_out(link)) {
+    if (!enter_inputs(link) || !resolve_symbols(link) || !lay_out(link)) {
         return false;
     }
     result->link = link;
@@ -53,5 +77,5 @@ bool link_program(Diag *diag, const LinkOptions *options, LinkResult *result) {
 }
 
 const Strings *link_paths(const Link *link) {
-    return &link->paths;
+    return &link->files->paths;
 }

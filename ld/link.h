@@ -1,8 +1,8 @@
 // The linker as a library: objects and libraries in, an ELF executable or shared library out.
 #pragma once
 
-#include "common/dialect.h"
-#include "common/elf_write.h"
+#include "common/elf/elf_write.h"
+#include "common/isa/dialect.h"
 
 typedef struct {
     const char *name; // a path, or the NAME of -lNAME

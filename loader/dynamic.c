@@ -2,10 +2,10 @@
 // A name means its first definition: the executable's, or else that of the earliest library.
 #include "loader/dynamic.h"
 
-#include "common/capacity.h"
-#include "common/file.h"
-#include "common/memmap.h"
-#include "common/suggest.h"
+#include "common/base/capacity.h"
+#include "common/base/file.h"
+#include "common/base/suggest.h"
+#include "common/isa/memmap.h"
 
 enum { LIBRARY_ALIGNMENT = 1 << 16 };
 
@@ -62,7 +62,8 @@ static bool suits_program(Diag *diag, const Object *library, const Object *progr
 
 static bool add_library(Diag *diag, Image *image, const char *path, const char *needed_by) {
     Bytes file;
-    const Object *library = file_load(diag, path, &file) ? object_read(diag, path, file) : NULL;
+    const Object *library =
+        diag_load_file(diag, path, &file) ? object_read(diag, path, file) : NULL;
     if (!library || !suits_program(diag, library, image->program)) {
         return false;
     }

@@ -1,7 +1,7 @@
 // Checks that a file can be run, and lays its segments out beside those of its libraries.
 #include "loader/load.h"
 
-#include "common/memmap.h"
+#include "common/isa/memmap.h"
 #include "loader/dynamic.h"
 
 #define OUR_INTERPRETER "mrun"

@@ -2,10 +2,10 @@
 // It knows nothing of the simulator.
 #pragma once
 
-#include "common/debuginfo.h"
-#include "common/dialect.h"
-#include "common/memmap.h"
-#include "common/reloc.h"
+#include "common/elf/debuginfo.h"
+#include "common/elf/reloc.h"
+#include "common/isa/dialect.h"
+#include "common/isa/memmap.h"
 
 // The executable, or a shared library.
 typedef struct {

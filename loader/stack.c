@@ -1,6 +1,6 @@
 #include "loader/stack.h"
 
-#include "common/memmap.h"
+#include "common/isa/memmap.h"
 
 // Programs use the words just above their first $sp, so arguments keep to the top half of that
 // page.

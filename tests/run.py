@@ -13,7 +13,7 @@ import time
 import unittest
 from pathlib import Path
 
-from tests.harness import ROOT
+from tests.support.harness import ROOT
 
 # Workers are forked after this is filled, so that a job can be sent as its index.
 jobs = []

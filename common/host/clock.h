@@ -1,7 +1,7 @@
 // The host's clocks, and its source of random bytes.
 #pragma once
 
-#include "common/bits.h"
+#include "common/host/compiler.h"
 
 enum {
     NANOSECONDS_PER_MICROSECOND = 1000,

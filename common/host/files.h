@@ -1,7 +1,7 @@
 // The host's files. A function that returns a number gives minus an errno for a failure.
 #pragma once
 
-#include "common/bits.h"
+#include "common/host/compiler.h"
 
 enum { STREAM_IN, STREAM_OUT, STREAM_ERROR };
 enum { HOST_PATH_MAX = 4096, HOST_NAME_MAX_BYTES = 255 };

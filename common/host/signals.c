@@ -1,6 +1,7 @@
 #include "common/host/signals.h"
 
 #include <signal.h>
+#include <string.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -53,6 +54,10 @@ void host_hold_signals(void) {
 
 void host_release_signals(void) {
     change_mask(SIG_UNBLOCK);
+}
+
+const char *host_signal_name(HostSignal signal) {
+    return strsignal((int)signal);
 }
 
 _Noreturn void host_exit_at_once(int32_t status) {

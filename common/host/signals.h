@@ -1,7 +1,7 @@
 // Ctrl-C, other requests to terminate, and the alarm.
 #pragma once
 
-#include "common/bits.h"
+#include "common/host/compiler.h"
 
 // The numbers are Unix's, since a shell reports 128 plus the number.
 typedef enum {
@@ -21,5 +21,8 @@ void host_set_alarm(uint64_t microseconds);
 // Signals that come between these two calls are put off until the second.
 void host_hold_signals(void);
 void host_release_signals(void);
+// "Terminated", say.
+const char *host_signal_name(HostSignal signal);
+
 // Ends the process from a handler.
 _Noreturn void host_exit_at_once(int32_t status);

@@ -1,7 +1,7 @@
 // The user's terminal.
 #pragma once
 
-#include "common/bits.h"
+#include "common/host/compiler.h"
 
 bool host_is_terminal(int32_t descriptor);
 

@@ -1,2 +1,2 @@
 PROGRAM = factorials
-include ../mipskit.mk
+include ../../packaging/mipskit.mk

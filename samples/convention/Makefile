@@ -1,2 +1,2 @@
 PROGRAM = convention
-include ../mipskit.mk
+include ../../packaging/mipskit.mk

@@ -1,2 +1,2 @@
 PROGRAM = fib
-include ../mipskit.mk
+include ../../packaging/mipskit.mk

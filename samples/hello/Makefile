@@ -1,2 +1,2 @@
 PROGRAM = hello
-include ../mipskit.mk
+include ../../packaging/mipskit.mk

@@ -3,6 +3,6 @@
 PROGRAM = scores
 SOURCES = main.s scores.s statistics.s
 LIBRARIES = $(OUT)/libprint.a
-include ../mipskit.mk
+include ../../packaging/mipskit.mk
 
 $(OUT)/libprint.a: $(OUT)/lib/print_line.o $(OUT)/lib/print_hex.o

@@ -3,7 +3,7 @@
 PROGRAM = static
 SOURCES = main.s
 LIBRARIES = $(OUT)/libgreet.a
-include ../mipskit.mk
+include ../../packaging/mipskit.mk
 
 all: $(OUT)/dynamic $(OUT)/french/libgreet.so
 

@@ -1,7 +1,7 @@
 # `make run` plays the game in the terminal. `make screenshot` lets the snake run into the wall, and
 # saves the last picture.
 PROGRAM = snake
-include ../mipskit.mk
+include ../../packaging/mipskit.mk
 override MRUNFLAGS += --bitmap=32x20@0x10008000
 
 .PHONY: screenshot

@@ -1,7 +1,8 @@
 #include "sim/debug/control.h"
 
-#include "sim/interp.h"
-#include "sim/os/process.h"
+#include "sim/cpu/interp.h"
+#include "sim/os/process/process.h"
+#include "sim/os/start.h"
 
 enum { STEPS_BETWEEN_POLLS = 1 << 20 };
 
@@ -185,8 +186,7 @@ static void return_to_blame(Control *control) {
 static Event sort_out_stop(Control *control) {
     Machine *machine = control->machine;
     const Stop stop = machine->stop;
-    if (stop.kind == STOP_PAUSE ||
-        (stop.kind == STOP_SIGNAL && stop.status == STATUS_SIGNAL_BASE + SIGNAL_CTRL_C)) {
+    if (stop.kind == STOP_PAUSE || (stop.kind == STOP_SIGNAL && stop.code == SIGNAL_CTRL_C)) {
         machine->stop = (Stop){0};
         return stop.kind == STOP_PAUSE ? control->event : EVENT_INTERRUPTED;
     }
@@ -208,13 +208,13 @@ static Event run_live(Control *control) {
     bool interrupted = false;
     control->known_cp0 = machine->cpu.cp0;
     machine->stop = control->ending;
-    machine->process->console->log = &control->history.input;
+    process_of(machine)->console->log = &control->history.input;
     while (machine->stop.kind == STOP_NONE && !interrupted) {
         machine_run(machine, (Engine){run_recording, control},
                     machine->steps + STEPS_BETWEEN_POLLS);
         interrupted = machine->stop.kind == STOP_NONE && is_interrupted(control);
     }
-    machine->process->console->log = NULL; // a script's commands come through the console too
+    process_of(machine)->console->log = NULL; // a script's commands come through the console too
     if (control->ending.kind == STOP_NONE) {
         process_settle(machine);
     }
@@ -304,7 +304,7 @@ void control_finish(Control *control) {
     Machine *machine = control->machine;
     if (machine->stop.kind != STOP_SIGNAL) {
         machine->stop = control->ending;
-        machine->stop.reported = true;
+        process_of(machine)->stop_was_reported = true;
     }
     machine_exit(machine, 0);
 }

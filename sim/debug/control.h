@@ -1,9 +1,9 @@
-// What the prompt and the gdb stub share: moving a run forward or backward until something happens.
+// Moving a run forward or backward until something happens.
 // Forward, it replays the history as far as that goes, and then executes and records.
 #pragma once
 
 #include "sim/debug/history.h"
-#include "sim/observe/step.h"
+#include "sim/observe/step/step.h"
 
 typedef enum { FORWARD, BACKWARD } Direction;
 
@@ -26,7 +26,7 @@ typedef struct {
     Observers *observers; // they see each instruction once, when it is really executed
     RunHistory history;
 
-    // The front end's. `on_breakpoint` is asked at each marked address, and now and then at others.
+    // The Debugger's. `on_breakpoint` is asked at each marked address, and now and then at others.
     void *context;
     Goal *on_breakpoint;
     Goal *wants_interrupt; // asked every million instructions or so; may be null
@@ -40,7 +40,7 @@ typedef struct {
     Outside unrecorded; // the machine's own hooks
 } Control;
 
-// Takes charge of a machine that has not yet run. The front end's fields are kept.
+// Takes charge of a machine that has not yet run. The Debugger's fields are kept.
 void control_attach(Control *control, Machine *machine, Observers *observers, Arena *arena);
 
 static inline void control_mark(Control *control, uint32_t address) {

@@ -1,6 +1,5 @@
 // The value of a parsed expression. Nothing here changes the machine, or reads a device.
 #include "sim/debug/expression.h"
-#include "sim/fpu.h"
 
 static uint32_t narrow(uint64_t bits, Type type) {
     const uint32_t width = 8 * type_size(type);

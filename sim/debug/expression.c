@@ -1,9 +1,9 @@
 // Parses by precedence climbing. After an error it goes on with zeros, and reports only the first.
 #include "sim/debug/expression.h"
 
-#include "common/suggest.h"
-#include "sim/fpu.h"
-#include "sim/observe/values.h"
+#include "common/base/suggest.h"
+#include "common/base/words.h"
+#include "sim/observe/step/values.h"
 
 #include <ctype.h>
 
@@ -89,16 +89,10 @@ static void expect(Parser *parser, const char *text) {
     }
 }
 
-static bool is_name_character(char c) {
-    return isalnum((unsigned char)c) || c == '_' || c == '.' || c == '$';
-}
-
 static const char *take_name(Parser *parser) {
     peek(parser);
     const char *start = parser->at;
-    while (is_name_character(*parser->at)) {
-        parser->at++;
-    }
+    parser->at += end_of_name(text_of(start), 0);
     return arena_copy(parser->arena, start, (size_t)(parser->at - start));
 }
 
@@ -194,9 +188,10 @@ static Node *parse_label(Parser *parser, const char *name) {
 static Node *parse_number(Parser *parser) {
     const char *start = parser->at;
     const bool negative = *start == '-';
-    const bool is_binary = starts_with(start + negative, "0b");
-    char *end = NULL;
-    const uint64_t value = strtoull(start + negative + 2 * is_binary, &end, is_binary ? 2 : 0);
+    const Text digits = {start + negative, end_of_name(text_of(start + negative), 0)};
+    const Integer integer = read_integer(digits);
+    const uint64_t value = integer.overflowed ? UINT64_MAX : integer.value;
+    char *end = (char *)digits.start + integer.length;
     Node *node = constant(parser, (uint32_t)(negative ? 0 - value : value));
     const bool real = *end == '.' || *end == 'e';
     if (real) {
@@ -210,23 +205,14 @@ static Node *parse_number(Parser *parser) {
     return take(parser, "(") ? parse_base(parser, node) : node;
 }
 
-static uint8_t unescape(uint8_t letter) {
-    switch (letter) {
-    case 'n': return '\n';
-    case 't': return '\t';
-    case 'r': return '\r';
-    case '0': return '\0';
-    default: return letter;
-    }
-}
-
 static Node *parse_character(Parser *parser) {
-    const bool escaped = *parser->at == '\\';
-    parser->at += escaped;
-    const uint8_t letter = (uint8_t)*parser->at;
-    parser->at += letter != '\0';
+    uint32_t byte = (uint8_t)*parser->at;
+    parser->at += byte != '\0';
+    if (byte == '\\' && *parser->at) {
+        parser->at += read_escape(parser->at, parser->at + strlen(parser->at), &byte);
+    }
     expect(parser, "'");
-    return constant(parser, escaped ? unescape(letter) : letter);
+    return constant(parser, byte);
 }
 
 // Reads "(char)" or "(unsigned short *)", if that is what comes next.

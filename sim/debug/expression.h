@@ -1,8 +1,10 @@
 // The debugger's expressions: C's operators on 32-bit words, over registers, labels and memory.
-// They are parsed once, since a condition or a watchpoint is evaluated very often.
+// Names and numbers are the assembler's, but the operators bind as in C and gdb. An expression is
+// parsed once, since a condition or a watchpoint is evaluated very often.
 #pragma once
 
-#include "sim/machine.h"
+#include "common/elf/debuginfo.h"
+#include "sim/cpu/machine.h"
 
 typedef enum {
     TYPE_WORD,

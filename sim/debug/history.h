@@ -8,7 +8,7 @@
 //     | STEP | STEP MEMORY | STEP FRAME | STEP WORD WORD |
 #pragma once
 
-#include "sim/os/console.h"
+#include "sim/os/process/console.h"
 
 enum { HISTORY_SIZE = 1 << 21 }; // Changes; most instructions need one
 

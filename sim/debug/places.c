@@ -1,5 +1,7 @@
-// Turns what the user calls a place (a label, a line or an address) into addresses.
+#include "sim/debug/places.h"
+
 #include "sim/debug/debugger.h"
+#include "sim/os/process/process.h"
 
 bool is_number(const char *text) {
     return *text && text[strspn(text, "0123456789")] == '\0';
@@ -18,12 +20,12 @@ static bool file_matches(const LineFile *file, const char *name) {
 
 // A plain line number is in the file that was last shown.
 static const LineFile *current_file(Debugger *debugger) {
-    DebugInfo *debug = debugger->machine->debug;
+    DebugInfo *debug = process_of(debugger->machine)->debug;
     const LineRow *row = debuginfo_row(debug, debugger->machine->cpu.pc);
     const Label *main_label = debuginfo_label_named(debug, "main");
     row = !row && main_label ? debuginfo_row(debug, main_label->address) : row;
     row = !row && debuginfo_rows(debug)->count ? debuginfo_rows(debug)->items : row;
-    return debugger->list_file ? debugger->list_file : row ? row->file : NULL;
+    return debugger->current_file ? debugger->current_file : row ? row->file : NULL;
 }
 
 const LineFile *find_line(Debugger *debugger, const char *text, uint32_t *line) {
@@ -32,17 +34,17 @@ const LineFile *find_line(Debugger *debugger, const char *text, uint32_t *line) 
     if (!colon) {
         const LineFile *file = current_file(debugger);
         if (!file) {
-            complain(debugger, "the program has no source lines");
+            debugger_fail(debugger, "the program has no source lines");
         }
         return file;
     }
     const char *name = arena_copy(debugger->scratch, text, (size_t)(colon - text));
-    vec_each (row, debuginfo_rows(debugger->machine->debug)) {
+    vec_each (row, debuginfo_rows(process_of(debugger->machine)->debug)) {
         if (row->file && file_matches(row->file, name)) {
             return row->file;
         }
     }
-    complain(debugger, "the program has no source file '%s'", name);
+    debugger_fail(debugger, "the program has no source file '%s'", name);
     return NULL;
 }
 
@@ -55,7 +57,7 @@ static bool is_code_of(Machine *machine, const LineRow *row, const LineFile *fil
 // is in several places, but of a compiled line's pieces only the first in each function counts.
 static Words addresses_of_line(Machine *machine, Arena *arena, const LineFile *file,
                                uint32_t line) {
-    const LineRows *rows = debuginfo_rows(machine->debug);
+    const LineRows *rows = debuginfo_rows(process_of(machine)->debug);
     uint32_t nearest = UINT32_MAX;
     vec_each (row, rows) {
         if (row->line >= line && row->line < nearest && is_code_of(machine, row, file)) {
@@ -69,9 +71,10 @@ static Words addresses_of_line(Machine *machine, Arena *arena, const LineFile *f
         }
         const bool goes_on =
             addresses.count &&
-            (file->compiled ? debuginfo_function(machine->debug, row->address) ==
-                                  debuginfo_function(machine->debug, *vec_last(&addresses))
-                            : same_line(row, row - 1));
+            (file->compiled
+                 ? debuginfo_function(process_of(machine)->debug, row->address) ==
+                       debuginfo_function(process_of(machine)->debug, *vec_last(&addresses))
+                 : same_line(row, row - 1));
         if (!goes_on) {
             vec_add(arena, &addresses, row->address);
         }
@@ -87,12 +90,12 @@ Words find_location(Debugger *debugger, Arena *arena, const char *text) {
         const LineFile *file = find_line(debugger, text, &number);
         addresses = file ? addresses_of_line(machine, arena, file, number) : addresses;
         if (file && addresses.count == 0) {
-            complain(debugger, "%s has no code at or after line %u", file->name, number);
+            debugger_fail(debugger, "%s has no code at or after line %u", file->name, number);
         }
         return addresses;
     }
     // Several files may each have a private label of this name.
-    vec_each (label, debuginfo_labels(machine->debug)) {
+    vec_each (label, debuginfo_labels(process_of(machine)->debug)) {
         if (label->is_code && same_text(label->name, text)) {
             vec_add(arena, &addresses, label->address);
         }
@@ -104,8 +107,13 @@ Words find_location(Debugger *debugger, Arena *arena, const char *text) {
     if (op_at(machine, number)) {
         vec_add(arena, &addresses, number);
     } else {
-        complain(debugger, "there is no instruction at 0x%08x%s", number,
-                 label_suffix(debugger, number));
+        debugger_fail(debugger, "there is no instruction at 0x%08x%s", number,
+                      label_suffix(debugger, number));
     }
     return addresses;
+}
+
+const char *label_suffix(Debugger *debugger, uint32_t address) {
+    const char *name = debuginfo_describe(process_of(debugger->machine)->debug, address);
+    return name ? arena_printf(debugger->scratch, " <%s>", name) : "";
 }

@@ -1,5 +1,6 @@
 #include "sim/jit/faults.h"
 
+#include <signal.h>
 #include <ucontext.h>
 
 enum { SIGNAL_STACK_BYTES = 256 << 10 };
@@ -11,13 +12,9 @@ typedef struct FaultCatcher {
     stack_t old_stack;
 } FaultCatcher;
 
+// The last site that starts at or before that offset in the code.
 static uint32_t site_at(const Jit *jit, uint32_t code) {
-    uint32_t low = 0;
-    for (uint32_t high = jit->sites.count; high - low > 1;) {
-        const uint32_t middle = (low + high) / 2;
-        *(jit->sites.items[middle].code <= code ? &low : &high) = middle;
-    }
-    return low;
+    return (uint32_t)max_u64(vec_count_at_most(&jit->sites, code, code), 1) - 1;
 }
 
 static void on_fault(int number, siginfo_t *info, void *context) {

@@ -1,10 +1,11 @@
 // The dispatcher: runs a block's translation if it has one, and otherwise interprets and counts.
 #include "sim/jit/jit.h"
 
-#include "sim/interp.h"
+#include "sim/cpu/interp.h"
 #include "sim/jit/allocate.h"
 #include "sim/jit/runtime.h"
 #include "sim/jit/translate.h"
+#include "sim/os/process/process.h"
 
 enum {
     WARM_UP_STEPS = 300000, // interpreting these takes about as long as setting the translator up
@@ -34,17 +35,16 @@ void jit_free(Jit *jit) {
 static void give_up(Jit *jit) {
     jit->unavailable = true;
     if (jit->everything) {
-        machine_stop(
+        process_stop(
             jit->machine, STOP_ERROR,
             "--engine=jit cannot run here: it needs 4 GiB of addresses, executable memory and %s",
             ZYDIS_SONAME);
-        machine_stop_help(jit->machine, "--engine=auto, the default, uses the interpreter instead");
+        process_stop_help(jit->machine, "--engine=auto, the default, uses the interpreter instead");
     } else if (jit->x64.arena && !jit->x64.library) {
-        jit->machine->outside.note(
-            jit->machine,
-            "this run is interpreted, which is many times slower, because " ZYDIS_SONAME
-            " cannot be loaded",
-            "install Zydis 4, or give --engine=interp");
+        process_note(jit->machine,
+                     "this run is interpreted, which is many times slower, because " ZYDIS_SONAME
+                     " cannot be loaded",
+                     "install Zydis 4, or give --engine=interp");
     }
 }
 

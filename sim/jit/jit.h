@@ -2,7 +2,7 @@
 // docs/architecture.md has the design.
 #pragma once
 
-#include "sim/run.h"
+#include "sim/cpu/run.h"
 
 typedef struct Jit Jit;
 

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "sim/jit/jit.h"
-#include "sim/jit/x64.h"
+#include "sim/jit/x64/x64.h"
 
 enum { MAPPED_COUNT = 11, STATE = RBP, BUDGET = R15 };
 enum { SCRATCH_XMM = 15 }; // each one before it holds a pair: xmm1 is $f2 and $f3

@@ -1,4 +1,5 @@
-// The x86-64 for each hot primitive. These restate sim/semantics.h, and the tests compare the two.
+// The x86-64 for each hot primitive. These restate sim/cpu/semantics.h, and the tests compare the
+// two.
 #pragma once
 
 #include "sim/jit/translation.h"

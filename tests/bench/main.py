@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from tests.bench.measure import Command, expect_same, heading, output_of, race, read, row, summary
-from tests.harness import BIN, ROOT
+from tests.support.harness import BIN, ROOT
 
 MAS, MLD, MRUN = BIN / "mas", BIN / "mld", BIN / "mrun"
 GCC, GNU_AS, GNU_LD = (f"mipsel-linux-gnu-{tool}" for tool in ("gcc", "as", "ld"))

@@ -9,8 +9,8 @@ import subprocess
 import termios
 import zlib
 
-from tests.harness import BIN, FAULT, LIMIT, NOT_STARTED, SECONDS, ToolTest
-from tests.sample import SampleTest
+from tests.support.harness import BIN, FAULT, LIMIT, NOT_STARTED, SECONDS, ToolTest
+from tests.support.sample import SampleTest
 
 PICTURE = ".data\npixels: .word 0xff0000, 0x00ff00, 0x0000ff, 0xaa123456, 0, 0xffffff\n.text\n"
 PIXELS = [[0xff0000, 0x00ff00, 0x0000ff], [0x123456, 0, 0xffffff]]

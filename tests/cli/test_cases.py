@@ -2,8 +2,8 @@
 
 import re
 
-from tests.case import CASES, find_cases, find_scripts, needs_peers, run_script
-from tests.harness import CHECK_FAILED, ENGINES, FAULT, LIMIT, NOT_STARTED, ToolTest, add_test
+from tests.support.case import CASES, find_cases, find_scripts, needs_peers, run_script
+from tests.support.harness import CHECK_FAILED, ENGINES, FAULT, LIMIT, NOT_STARTED, ToolTest, add_test
 
 GROUPS_FOR_EVERY_SLOT_MODE = ("basics", "link", "isa", "pseudo")
 

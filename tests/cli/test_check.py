@@ -1,6 +1,6 @@
 """--check names each kind of bug with its cause, and says nothing about correct idioms."""
 
-from tests.harness import CHECK_FAILED, ToolTest, add_test
+from tests.support.harness import CHECK_FAILED, ToolTest, add_test
 
 BUILDS = {"nop": [], "fill": ["--delay-slots=fill"], "none": ["--delay-slots=none"], "big-endian": ["-EB"]}
 EXIT = "li $v0, 10; syscall"

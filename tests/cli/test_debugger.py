@@ -6,8 +6,8 @@ import re
 import select
 import subprocess
 
-from tests.case import find_cases
-from tests.harness import BIN, CHECK_FAILED, FAULT, NOT_STARTED, ROOT, SECONDS, ToolTest, add_test
+from tests.support.case import find_cases
+from tests.support.harness import BIN, CHECK_FAILED, FAULT, NOT_STARTED, ROOT, SECONDS, ToolTest, add_test
 
 FACTORIAL = """\
         .data

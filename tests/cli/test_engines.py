@@ -10,9 +10,9 @@ import signal
 import struct
 import subprocess
 
-from tests.harness import BIN, ENGINES, FAULT, LIMIT, NOT_STARTED, SANITIZED, ToolTest, add_test
-from tests.isa import instruction
-from tests.random_program import EDGE_DOUBLES, EDGE_NUMBERS, EDGE_SINGLES, EDGE_WORDS, ROWS, Program
+from tests.support.harness import BIN, ENGINES, FAULT, LIMIT, NOT_STARTED, SANITIZED, ToolTest, add_test
+from tests.support.isa import instruction
+from tests.support.random_program import EDGE_DOUBLES, EDGE_NUMBERS, EDGE_SINGLES, EDGE_WORDS, ROWS, Program
 
 HEAD = ".set noreorder\n.set noat\n"
 EXIT = "li $a0, 0\n li $v0, 4001\n syscall\n"

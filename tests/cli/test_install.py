@@ -3,8 +3,8 @@
 import os
 import tarfile
 
-from tests.harness import BIN, ROOT, TOOLS
-from tests.install import HELLO, InstallTest
+from tests.support.harness import BIN, ROOT, TOOLS
+from tests.support.install import HELLO, InstallTest
 
 
 class Install(InstallTest):
@@ -29,7 +29,7 @@ class Install(InstallTest):
     def complete(self, *words):
         script = ('. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
                   '_mipskit "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}"')
-        return self.command("bash", "-c", script, ROOT / "docs/install/completion.bash", BIN / words[0],
+        return self.command("bash", "-c", script, ROOT / "packaging/completion.bash", BIN / words[0],
                             *words[1:]).out.split()
 
     def test_completion(self):

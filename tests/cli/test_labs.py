@@ -4,7 +4,7 @@ import random
 import re
 from collections import OrderedDict
 
-from tests.harness import FAULT, LIMIT, NOT_STARTED, ToolTest, add_test
+from tests.support.harness import FAULT, LIMIT, NOT_STARTED, ToolTest, add_test
 
 # With its own __start, a program runs exactly the instructions written. This one ends with three
 # that never stall, and $gp points to memory.

@@ -2,7 +2,7 @@
 
 import struct
 
-from tests.harness import ROOT, ToolTest, add_test
+from tests.support.harness import ROOT, ToolTest, add_test
 
 NOP = 0
 

@@ -2,7 +2,7 @@
 
 import resource
 
-from tests.harness import SANITIZED, ToolTest, add_test
+from tests.support.harness import SANITIZED, ToolTest, add_test
 
 MEMORY = None if SANITIZED else {resource.RLIMIT_AS: 2 << 30}
 

@@ -3,8 +3,8 @@
 import os
 import struct
 
-from tests.elf import PF_R, PF_W, PF_X, Elf
-from tests.link import EXIT, PRINT_A0, TOTAL, LinkTest, printing, routine
+from tests.support.elf import PF_R, PF_W, PF_X, Elf
+from tests.support.link import EXIT, PRINT_A0, TOTAL, LinkTest, printing, routine
 
 
 def says(number):

@@ -3,8 +3,8 @@
 import json
 import re
 
-from tests.elf import PT_INTERP
-from tests.link import TOTAL, LinkTest, explained_patches, printing, routine
+from tests.support.elf import PT_INTERP
+from tests.support.link import TOTAL, LinkTest, explained_patches, printing, routine
 
 R_MIPS_32, R_MIPS_26, R_MIPS_HI16, R_MIPS_LO16 = 2, 4, 5, 6
 

@@ -5,8 +5,8 @@ import pty
 import signal
 import subprocess
 
-from tests.guest import EXIT, call, program
-from tests.harness import BIN, ENGINES, FAULT, ToolTest, add_test
+from tests.support.guest import EXIT, call, program
+from tests.support.harness import BIN, ENGINES, FAULT, ToolTest, add_test
 
 DATA = "table: .word 1, 2"
 FAULTS = {

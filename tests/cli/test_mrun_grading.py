@@ -4,8 +4,8 @@ import os
 import resource
 import subprocess
 
-from tests.guest import call, program, show
-from tests.harness import BIN, ENGINES, FAULT, LIMIT, NOT_STARTED, SANITIZED, ToolTest
+from tests.support.guest import call, program, show
+from tests.support.harness import BIN, ENGINES, FAULT, LIMIT, NOT_STARTED, SANITIZED, ToolTest
 
 # The jal to main and its nop take two steps, and each turn of the loop three.
 COUNTER = "main: addiu $t0, $t0, 1\n j main\n"

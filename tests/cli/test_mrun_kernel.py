@@ -5,8 +5,8 @@ import pty
 import subprocess
 import termios
 
-from tests.guest import EXIT, call, program, show
-from tests.harness import BIN, ENGINES, FAULT, ToolTest
+from tests.support.guest import EXIT, call, program, show
+from tests.support.harness import BIN, ENGINES, FAULT, ToolTest
 
 SKIP = "mfc0 $k0, $14\n addiu $k0, $k0, 4\n"
 ECHO_TWO_KEYS = program("""lui $t0, 0xffff

@@ -2,8 +2,8 @@
 
 import struct
 
-from tests.guest import EXIT, call, program, show
-from tests.harness import ENGINES, FAULT, NOT_STARTED, ToolTest
+from tests.support.guest import EXIT, call, program, show
+from tests.support.harness import ENGINES, FAULT, NOT_STARTED, ToolTest
 
 PRINT_ARGUMENTS = program("move $s0, $a1\n next: lw $a0, ($s0)\n beqz $a0, done\n" + call(4) + call(11, a0=124)
                           + "addiu $s0, $s0, 4\n j next\n done:")

@@ -2,8 +2,8 @@
 
 import time
 
-from tests.guest import call, program, show
-from tests.harness import FAULT, ToolTest
+from tests.support.guest import call, program, show
+from tests.support.harness import FAULT, ToolTest
 
 READ_INT = call(5) + show("$v0")
 READ_CHAR = call(12) + show("$v0")

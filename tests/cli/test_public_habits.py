@@ -1,6 +1,6 @@
 """Oddities that SPIM or MARS let through, and slips that students make, as found in public coursework."""
 
-from tests.harness import ToolTest, add_test
+from tests.support.harness import ToolTest, add_test
 
 PRINT = "li $v0, 1\n syscall\n"
 

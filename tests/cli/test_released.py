@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.harness import ROOT, ToolTest
+from tests.support.harness import ROOT, ToolTest
 
 PRINTED = "1 2.50000000 7 9"
 

@@ -3,8 +3,8 @@
 import os
 import re
 
-from tests.harness import add_test
-from tests.sample import SampleTest
+from tests.support.harness import add_test
+from tests.support.sample import SampleTest
 
 
 class Samples(SampleTest):
@@ -53,7 +53,7 @@ class Samples(SampleTest):
         self.assertSays(self.make("grading", status=2), "two words.s", "rename")
 
     def test_fragment_rebuilds_only_what_an_include_changes(self):
-        self.write("own/Makefile", "include ../mipskit.mk\n")
+        self.write("own/Makefile", "include ../../packaging/mipskit.mk\n")
         self.write("own/main.s", '.include "value.inc"\nmain: li $a0, VALUE\n li $v0, 1\n syscall\n jr $ra\n')
         self.write("own/other.s", "nop\n")
         self.write("own/value.inc", "VALUE = 1\n")

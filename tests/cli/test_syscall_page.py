@@ -1,13 +1,13 @@
-"""The tables in docs/syscalls.md are those of common/syscalls.def. UPDATE=1 rewrites them."""
+"""The tables in docs/syscalls.md are those of common/isa/syscalls.def. UPDATE=1 rewrites them."""
 
 import os
 import re
 import unittest
 
-from tests.harness import ROOT
+from tests.support.harness import ROOT
 
 PAGE = ROOT / "docs/syscalls.md"
-TABLE = (ROOT / "common/syscalls.def").read_text()
+TABLE = (ROOT / "common/isa/syscalls.def").read_text()
 
 
 def registers(names):

@@ -2,7 +2,7 @@
 // entry.c.
 #pragma once
 
-#include "common/diag.h"
+#include "common/diag/diag.h"
 
 // Each target defines this. The Diag has a fresh arena, and may read no file.
 void fuzz_one(Diag *diag, Bytes input);

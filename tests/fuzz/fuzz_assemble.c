@@ -1,6 +1,6 @@
 // Any text is either refused with a message, or becomes an object that can be read back.
 #include "asm/assemble.h"
-#include "common/output.h"
+#include "common/diag/output.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <assert.h>

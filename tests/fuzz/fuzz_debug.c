@@ -1,8 +1,9 @@
 // Lines of text, and then an executable. It runs under --check, and each line is both a packet for
 // the gdb stub and an expression for the debugger.
+#include "sim/cli/gdb/gdb.h"
 #include "sim/debug/expression.h"
-#include "sim/debug/gdb.h"
-#include "sim/observe/check.h"
+#include "sim/observe/check/check.h"
+#include "sim/os/process/process.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/sandbox.h"
 
@@ -11,7 +12,7 @@ static void discard_packet(void *context, Bytes bytes) {
 }
 
 static void try_line(Gdb *gdb, const char *line) {
-    Machine *machine = gdb->control.machine;
+    Machine *machine = gdb->debugger.control.machine;
     uint8_t sum = 0;
     for (const char *at = line; *at; at++) {
         sum += (uint8_t)*at;
@@ -19,7 +20,8 @@ static void try_line(Gdb *gdb, const char *line) {
     const char *packet = arena_printf(gdb->arena, "$%s#%02x", line, sum);
     gdb_receive(gdb, (Bytes){(const uint8_t *)packet, strlen(packet)});
     const char *error = NULL;
-    const Node *node = expression_parse(gdb->arena, machine->debug, line, WANT_VALUE, &error);
+    const Node *node =
+        expression_parse(gdb->arena, process_of(machine)->debug, line, WANT_VALUE, &error);
     if (node) {
         expression_evaluate(node, machine, &(uint64_t){0});
     }
@@ -27,12 +29,12 @@ static void try_line(Gdb *gdb, const char *line) {
 
 static void debug(Machine *machine, void *lines) {
     Observers observers = {0};
-    observers_add(&observers, machine, check_observer(machine, machine->diag->arena));
+    observers_add(&observers, machine, check_observer(machine, process_of(machine)->diag->arena));
     Gdb *gdb = gdb_new(machine, &observers, discard_packet, NULL);
     vec_each (line, (const Strings *)lines) {
         try_line(gdb, *line);
     }
-    control_finish(&gdb->control);
+    control_finish(&gdb->debugger.control);
 }
 
 void fuzz_one(Diag *diag, Bytes input) {

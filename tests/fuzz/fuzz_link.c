@@ -1,7 +1,7 @@
 // Any objects, archives and libraries are either refused with a message, or linked into a file that
 // can be read back. The input is the files, with a separator between them.
-#include "common/output.h"
-#include "ld/explain.h"
+#include "common/diag/output.h"
+#include "ld/explain/explain.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <assert.h>

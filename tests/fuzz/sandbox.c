@@ -1,6 +1,6 @@
 #include "tests/fuzz/sandbox.h"
-
-#include "sim/backtrace.h"
+#include "sim/os/process/backtrace.h"
+#include "sim/os/start.h"
 
 #include <assert.h>
 

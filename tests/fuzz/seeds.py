@@ -5,8 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.case import find_cases
-from tests.harness import BIN
+from tests.support.case import find_cases
+from tests.support.harness import BIN
 
 SEPARATOR = b"<next file>"
 PACKETS = (b"qSupported\nqXfer:features:read:target.xml:0,ff\ng\ns\nZ0,400010,4\nZ2,10010000,4\nc\nm7fffeff0,8\nbs\n"

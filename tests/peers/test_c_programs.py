@@ -2,9 +2,9 @@
 
 import re
 
-from tests.harness import BIN, ENGINES, FAULT, ROOT, add_test
-from tests.peer import BIG, CLANG, LITTLE, NO_EXTRA_SYNC, PeerTest
-from tests.sample import SampleTest
+from tests.support.harness import BIN, ENGINES, FAULT, ROOT, add_test
+from tests.support.peer import BIG, CLANG, LITTLE, NO_EXTRA_SYNC, PeerTest
+from tests.support.sample import SampleTest
 
 PROGRAMS = sorted((ROOT / "tests/peers/programs").glob("*.c"))
 OUR_TOOLS = f"-B{BIN.parent}/libexec/mipskit/"

@@ -4,8 +4,8 @@ import re
 import subprocess
 
 from tests.cli.test_debugger import FACTORIAL
-from tests.harness import BIN, CHECK_FAILED, FAULT, ROOT, SECONDS, add_test
-from tests.peer import BIG, CLANG, LITTLE, PeerTest
+from tests.support.harness import BIN, CHECK_FAILED, FAULT, ROOT, SECONDS, add_test
+from tests.support.peer import BIG, CLANG, LITTLE, PeerTest
 
 KERNELS = ROOT / "tests/bench/programs"
 PROGRAMS = ROOT / "tests/peers/programs"

@@ -2,8 +2,8 @@
 
 import random
 
-from tests.isa import instruction, read_rows
-from tests.peer import BIG, LITTLE, NO_EXTRA_SYNC, PeerTest
+from tests.support.isa import instruction, read_rows
+from tests.support.peer import BIG, LITTLE, NO_EXTRA_SYNC, PeerTest
 
 TRIES = 24
 

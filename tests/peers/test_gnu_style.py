@@ -1,6 +1,6 @@
 """Hand-written code in GNU's style comes out of mas as it does out of GNU as."""
 
-from tests.peer import BIG, LITTLE, PeerTest
+from tests.support.peer import BIG, LITTLE, PeerTest
 
 SOURCE = r"""
         .set    noreorder

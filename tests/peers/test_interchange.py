@@ -3,8 +3,8 @@
 import itertools
 import re
 
-from tests.harness import add_test
-from tests.peer import BIG, LITTLE, PeerTest
+from tests.support.harness import add_test
+from tests.support.peer import BIG, LITTLE, PeerTest
 
 MAIN = """\
         .globl  __start

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.peer import PeerTest
+from tests.support.peer import PeerTest
 
 CALLS = """\
         .globl __start

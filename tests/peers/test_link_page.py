@@ -5,7 +5,7 @@ import json
 import re
 from pathlib import Path
 
-from tests.link import TOTAL, LinkTest, printing, routine
+from tests.support.link import TOTAL, LinkTest, printing, routine
 
 SCRIPT = Path(__file__).with_name("link_page.js").read_text()
 

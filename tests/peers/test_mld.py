@@ -2,10 +2,10 @@
 
 import re
 
-from tests.elf import Elf
-from tests.harness import BIN
-from tests.link import TOTAL, LinkTest, explained_patches, routine
-from tests.peer import BIG, CLANG, LITTLE, PeerTest
+from tests.support.elf import Elf
+from tests.support.harness import BIN
+from tests.support.link import TOTAL, LinkTest, explained_patches, routine
+from tests.support.peer import BIG, CLANG, LITTLE, PeerTest
 
 C_PROGRAM = r"""
 #include <stdio.h>

@@ -3,8 +3,8 @@
 import os
 import shutil
 
-from tests.harness import ENGINES
-from tests.install import InstallTest
+from tests.support.harness import ENGINES
+from tests.support.install import InstallTest
 
 
 class Packages(InstallTest):

@@ -3,9 +3,9 @@
 import os
 import struct
 
-from tests.harness import ENGINES, FAULT, add_test
-from tests.peer import BIG, LITTLE, NO_EXTRA_SYNC, PeerTest
-from tests.random_program import MEMORY_BYTES, PARTS, STATE_NAMES, Program
+from tests.support.harness import ENGINES, FAULT, add_test
+from tests.support.peer import BIG, LITTLE, NO_EXTRA_SYNC, PeerTest
+from tests.support.random_program import MEMORY_BYTES, PARTS, STATE_NAMES, Program
 
 REGISTER_NAMES = ("zero at v0 v1 a0 a1 a2 a3 t0 t1 t2 t3 t4 t5 t6 t7 s0 s1 s2 s3 s4 s5 s6 s7 t8 t9 k0 k1 "
                   "gp sp fp ra").split()

@@ -1,7 +1,7 @@
 """The scripts in tests/cases that need the cross compiler."""
 
-from tests.case import CASES, find_scripts, needs_peers, run_script
-from tests.harness import ToolTest, add_test
+from tests.support.case import CASES, find_scripts, needs_peers, run_script
+from tests.support.harness import ToolTest, add_test
 
 
 class Scripts(ToolTest):

@@ -1,7 +1,7 @@
 """Where a case says that SPIM gave its output, SPIM and mrun still print the same."""
 
-from tests.case import find_cases
-from tests.harness import ToolTest, add_test
+from tests.support.case import find_cases
+from tests.support.harness import ToolTest, add_test
 
 END_OF_BANNER = b"exceptions.s\n"
 END_OF_BARE_BANNER = b"copyright notice.\n"

@@ -3,7 +3,7 @@
 import os
 import re
 
-from tests.harness import BIN, ROOT, ToolTest
+from tests.support.harness import BIN, ROOT, ToolTest
 
 PAGE = (ROOT / "docs/tutorial.md").read_text()
 

@@ -1,4 +1,5 @@
 // Runs the tests of one test_*.c, each in a process of its own.
+#include "common/base/arena.h"
 #include "tests/unit/unit.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // The arena, and the vectors and maps that live in it.
-#include "common/map.h"
-#include "common/vec.h"
+#include "common/base/map.h"
+#include "common/base/vec.h"
 #include "tests/unit/unit.h"
 
 enum { MANY = 100000 };

@@ -1,6 +1,6 @@
 // The rule for which files may be reached, and outputs that appear whole or not at all. Each test
 // runs inside "work" in a tree of its own.
-#include "common/output.h"
+#include "common/diag/output.h"
 #include "tests/unit/unit.h"
 
 #include <errno.h>

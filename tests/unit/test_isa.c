@@ -1,5 +1,5 @@
 // The instruction table agrees with itself, and with words worked out from the MIPS32 manual.
-#include "common/disasm.h"
+#include "common/isa/disasm.h"
 #include "tests/unit/unit.h"
 
 START_TEST(no_two_rows_match_one_word) {

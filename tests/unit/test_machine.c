@@ -1,14 +1,14 @@
 // The simulator's core, with no operating system: memory, the call stack, and the two loops.
-#include "sim/interp.h"
-#include "sim/observe/step.h"
+#include "sim/cpu/interp.h"
+#include "sim/observe/step/step.h"
 #include "tests/unit/unit.h"
 
 enum { T0 = REG_T0, T1 };
 #define WORD(name, ...) insn_encode(&(Insn){I_##name, {__VA_ARGS__}})
 
-static void start(Machine *machine, Diag *diag, const uint32_t *words, uint32_t count) {
-    *diag = diag_new(&test_arena, "test");
-    machine_init(machine, diag, &test_arena, HOST_IS_BIG_ENDIAN, false);
+static void start(Machine *machine, const uint32_t *words, uint32_t count) {
+
+    machine_init(machine, &test_arena, HOST_IS_BIG_ENDIAN, false);
     ck_assert(memory_map(&machine->memory, TEXT_BASE, 2 * PAGE_BYTES, PAGE_WRITE | PAGE_EXECUTE));
     machine->cpu.pc = TEXT_BASE + PAGE_BYTES - 8; // the third word is on another page
     ck_assert(memory_write(&machine->memory, machine->cpu.pc, words, 4 * count));
@@ -54,8 +54,8 @@ END_TEST
 START_TEST(a_slot_may_lie_on_the_next_page) {
     const uint32_t loop[] = {WORD(ADDIU, T0, T0, 1), WORD(BEQ, 0, 0, -2), WORD(ADDIU, T1, T1, 1)};
     Machine machine;
-    Diag diag;
-    start(&machine, &diag, loop, COUNT_OF(loop));
+
+    start(&machine, loop, COUNT_OF(loop));
     for (uint64_t turn = 1; turn <= 3; turn++) {
         ck_assert(interp_run(&machine, NO_LIMIT, true));
         ck_assert_uint_eq(machine.steps, 3 * turn);
@@ -70,8 +70,8 @@ END_TEST
 
 START_TEST(a_store_into_code_drops_only_a_decoded_op) {
     Machine machine;
-    Diag diag;
-    start(&machine, &diag, (const uint32_t[]){WORD(ADDIU, T0, T0, 1)}, 1);
+
+    start(&machine, (const uint32_t[]){WORD(ADDIU, T0, T0, 1)}, 1);
     const uint32_t pc = machine.cpu.pc;
     ck_assert_uint_eq(op_at(&machine, pc)->imm, 1);
     machine_store(&machine, pc + 4, 4, 7);
@@ -91,10 +91,10 @@ START_TEST(observers_see_calls_complete_in_the_slot) {
     const uint32_t code[] = {WORD(BGEZAL, 0, 2), WORD(LW, T0, 4, REG_RA), NOP_WORD,
                              WORD(JR, REG_RA), NOP_WORD};
     Machine machine;
-    Diag diag;
+
     Observers observers = {0};
     Step steps[4];
-    start(&machine, &diag, code, COUNT_OF(code));
+    start(&machine, code, COUNT_OF(code));
     observers_add(&observers, &machine, (Observer){.context = steps, .after = record});
     machine_run(&machine, observed_engine(&observers), COUNT_OF(steps));
     ck_assert(steps[0].taken && !steps[0].called && uses_writes(&steps[0].uses, REG_RA));

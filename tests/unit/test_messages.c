@@ -1,7 +1,8 @@
 // What messages are made from: source lines, the caret, and "did you mean".
-#include "common/capacity.h"
-#include "common/diag.h"
-#include "common/suggest.h"
+#include "common/base/capacity.h"
+#include "common/base/suggest.h"
+#include "common/diag/diag.h"
+#include "common/diag/render.h"
 #include "tests/unit/unit.h"
 
 static const struct {
@@ -37,38 +38,43 @@ START_TEST(lines_end_in_three_ways) {
 }
 END_TEST
 
+static const char *rendered(const Diag *diag) {
+    Buffer text = diag_render(&test_arena, diag, false);
+    return buffer_text(&test_arena, &text);
+}
+
 START_TEST(the_caret_allows_for_tabs) {
-    Diag diag = {.arena = &test_arena, .tool = "mas"};
+    Diag diag = diag_new(&test_arena, "mas");
     diag_report(&diag, SEVERITY_ERROR, (Place){"a.s", 3, 4, {"\tj\tx", 4}}, "no '%s'", "x");
-    ck_assert_str_eq(buffer_text(&test_arena, &diag.text), "a.s:3:4: error: no 'x'\n"
-                                                           "    3 |         j       x\n"
-                                                           "      |                 ^\n");
+    ck_assert_str_eq(rendered(&diag), "a.s:3:4: error: no 'x'\n"
+                                      "    3 |         j       x\n"
+                                      "      |                 ^\n");
 }
 END_TEST
 
 START_TEST(names_cannot_steer_the_terminal) {
-    Diag diag = {.arena = &test_arena, .tool = "mld"};
+    Diag diag = diag_new(&test_arena, "mld");
     ck_assert(!diag_error(&diag, "no '%s'", "\033[2J"));
-    ck_assert_str_eq(buffer_text(&test_arena, &diag.text), "mld: error: no '?[2J'\n");
+    ck_assert_str_eq(rendered(&diag), "mld: error: no '?[2J'\n");
 }
 END_TEST
 
 START_TEST(messages_can_be_taken_back) {
-    Diag diag = {.arena = &test_arena, .tool = "mas"};
+    Diag diag = diag_new(&test_arena, "mas");
     const DiagState before = diag.state;
     diag_error(&diag, "hasty");
     diag_restore(&diag, &before);
-    ck_assert_uint_eq(diag.state.errors + diag.text.count, 0);
+    ck_assert_uint_eq(diag.state.errors + diag.messages.count, 0);
 }
 END_TEST
 
 START_TEST(a_flood_of_errors_is_cut_short) {
-    Diag diag = {.arena = &test_arena, .tool = "mas"};
+    Diag diag = diag_new(&test_arena, "mas");
     for (uint32_t i = 0; i < 2 * MAX_MESSAGES; i++) {
         diag_error(&diag, "bad");
         diag_help(&diag, "cure");
     }
-    ck_assert(ends_with(buffer_text(&test_arena, &diag.text), " errors\n"));
+    ck_assert(ends_with(rendered(&diag), " errors\n"));
 }
 END_TEST
 

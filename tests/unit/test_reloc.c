@@ -1,5 +1,5 @@
 // Relocation arithmetic, against results worked out from the ABI's formulas.
-#include "common/reloc.h"
+#include "common/elf/reloc.h"
 #include "tests/unit/unit.h"
 
 static const struct {

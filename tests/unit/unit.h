@@ -1,7 +1,7 @@
 // What the unit tests share. Each test_*.c becomes a program of its own, linked with main.c.
 #pragma once
 
-#include "common/arena.h"
+#include "common/base/arena.h"
 
 #include <check.h>
 

@@ -1,0 +1,17 @@
+#include "asm/directives/groups.h"
+
+#include "asm/object/symbols.h"
+
+const DirectiveGroup *const directive_groups[] = {
+    &section_directives, &data_directives,        &symbol_directives, &mode_directives,
+    &macro_directives,   &conditional_directives, &debug_directives,  NULL,
+};
+
+void directives_register(Assembler *as) {
+    for (const DirectiveGroup *const *group = directive_groups; *group; group++) {
+        for (size_t i = 0; i < (*group)->count; i++) {
+            const Directive *directive = &(*group)->rows[i];
+            symbol_meaning(as, symbol_named(as, directive->name))->directive = directive;
+        }
+    }
+}

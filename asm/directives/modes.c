@@ -1,0 +1,221 @@
+// Directives that change how instructions are assembled, and those for position-independent code.
+#include "asm/directives/directive.h"
+#include "asm/encode/address.h"
+#include "asm/encode/emit.h"
+#include "asm/encode/placing.h"
+#include "asm/object/symbols.h"
+#include "asm/source/dialect.h"
+#include "asm/source/message.h"
+
+static const char *option_word(Assembler *as) {
+    const Operand *operand = &as->statement->operands[0];
+    if (operand->kind == OPERAND_TAG) {
+        return arena_copy(as->arena, operand->text.start, operand->text.length);
+    }
+    return operand->value.name ? operand->value.name->name : "";
+}
+
+static bool is_one_of(const char *word, const char *list) {
+    return text_is_listed(text_of(word), list);
+}
+
+// What .set and .module both take. Returns false for any other word.
+static bool set_target_option(Assembler *as, const char *word) {
+    const char *architecture = starts_with(word, "arch=") ? word + strlen("arch=") : word;
+    if (same_text(architecture, "mips1")) {
+        as->modes.architecture = MIPS1;
+    } else if (is_one_of(architecture, "mips2 mips32")) {
+        as->modes.architecture = MIPS32;
+    } else if (same_text(architecture, "mips32r2")) {
+        as->modes.architecture = R2;
+    } else if (is_one_of(architecture, "mips0 default")) {
+        as->modes.architecture = as->options->architecture;
+    } else if (is_one_of(word, "softfloat hardfloat")) {
+        as->modes.soft_float = is_one_of(word, "softfloat");
+    } else {
+        return is_one_of(word, "nomips16 nomicromips oddspreg nooddspreg doublefloat nodsp* "
+                               "nomt nomsa fp=32 fp=xx gp=32");
+    }
+    return true;
+}
+
+static void refuse_option(Assembler *as, const Directive *directive) {
+    statement_error(as, as->statement->operands[0].value.loc, "'%s %s' is not supported",
+                    directive->name, option_word(as));
+}
+
+static void set(Assembler *as, const Directive *directive) {
+    Modes *modes = &as->modes;
+    const char *word = option_word(as);
+    dialect_note(as, is_one_of(word, "at reorder") ? CONSTRUCT_NONE : CONSTRUCT_GNU_MODE,
+                 as->statement->loc);
+    if (as->statement->count == 2) {
+        directive_run(as, symbol_named(as, ".equ")->meaning->directive);
+    } else if (is_one_of(word, "noreorder")) {
+        emit_finish_hazards(as);
+        modes->noreorder = as->uses_noreorder = true;
+    } else if (is_one_of(word, "reorder")) {
+        modes->noreorder = false;
+    } else if (is_one_of(word, "noat at")) {
+        modes->noat = is_one_of(word, "noat");
+        modes->at = REG_AT;
+    } else if (starts_with(word, "at=$") && reg_by_name(word + 4) < REG_F0) {
+        modes->noat = false;
+        modes->at = reg_by_name(word + 4);
+    } else if (same_text(word, "push")) {
+        vec_add(as->arena, &as->mode_stack, *modes);
+    } else if (same_text(word, "pop") && as->mode_stack.count) {
+        *modes = as->mode_stack.items[--as->mode_stack.count];
+    } else if (same_text(word, "pop")) {
+        statement_error(as, as->statement->loc, "'.set pop' has no '.set push' before it");
+    } else if (!is_one_of(word, "macro nomacro volatile novolatile move nomove bopt nobopt") &&
+               !set_target_option(as, word)) {
+        refuse_option(as, directive);
+    }
+    emit_review_options(as);
+}
+
+static void module(Assembler *as, const Directive *directive) {
+    const char *word = option_word(as);
+    if (!set_target_option(as, word)) {
+        refuse_option(as, directive);
+    } else if (same_text(word, "softfloat")) {
+        as->fp_abi = Val_GNU_MIPS_ABI_FP_SOFT;
+    } else if (starts_with(word, "fp=")) {
+        as->fp_abi = same_text(word, "fp=xx") ? Val_GNU_MIPS_ABI_FP_XX : Val_GNU_MIPS_ABI_FP_DOUBLE;
+    }
+    emit_review_options(as);
+}
+
+enum { FP_ABI_TAG = 4 };
+
+static void attribute(Assembler *as, const Directive *directive) {
+    (void)directive;
+    if (directive_number(as, 0, "the tag", 0, INT32_MAX, 0) == FP_ABI_TAG) {
+        as->fp_abi = (uint32_t)directive_number(as, 1, "the floating-point ABI", 0,
+                                                Val_GNU_MIPS_ABI_FP_XX, 0);
+    }
+}
+
+static void nan_encoding(Assembler *as, const Directive *directive, Text operands) {
+    if (!text_is(operands, "legacy")) {
+        statement_error(as, as->statement->loc, "'%s %.*s' is not supported, only '.nan legacy'",
+                        directive->name, (int)operands.length, operands.start);
+    }
+}
+
+static void abicalls(Assembler *as, const Directive *directive) {
+    (void)directive;
+    as->abicalls = ABICALLS_PIC;
+}
+
+static void option(Assembler *as, const Directive *directive, Text operands) {
+    (void)directive;
+    if (text_is(operands, "pic2")) {
+        as->abicalls = ABICALLS_PIC;
+    } else if (text_is(operands, "pic0") && as->abicalls == ABICALLS_PIC) {
+        as->abicalls = ABICALLS_FIXED;
+    }
+}
+
+enum { CPLOAD, CPADD };
+
+static void use_gp(Assembler *as, const Directive *directive) {
+    const Operand *source = &as->statement->operands[0];
+    if (!is_gpr(source)) {
+        statement_error(as, source->value.loc, "%s needs a register", directive->name);
+    }
+    if (as->abicalls != ABICALLS_PIC || as->statement->failed) {
+        return;
+    }
+    begin_instruction(as);
+    if (directive->variant == CPLOAD) {
+        emit_load_value(
+            as, REG_GP,
+            &(Value){.symbol = symbol_named(as, "_gp_disp"), .loc = as->statement->loc});
+        EMIT(I_ADDU, REG_GP, REG_GP, source->reg);
+    } else {
+        EMIT(I_ADDU, source->reg, source->reg, REG_GP);
+    }
+}
+
+static void save_gp(Assembler *as, const Directive *directive) {
+    (void)directive;
+    const int64_t offset = directive_number(as, 0, "the offset", INT32_MIN, INT32_MAX, 0);
+    if (as->abicalls == ABICALLS_PIC) {
+        begin_instruction(as);
+        emit_access(as, I_SW, REG_GP,
+                    &(Operand){.kind = OPERAND_MEMORY, .reg = REG_SP, .value.number = offset});
+    }
+}
+
+// The only relocation that compilers ask for by hand is a hint that a jalr could be a branch.
+static void explicit_relocation(Assembler *as, const Directive *directive, Text operands) {
+    if (!memmem(operands.start, operands.length, "R_MIPS_JALR", strlen("R_MIPS_JALR"))) {
+        statement_error(as, as->statement->loc, "%s is supported only for R_MIPS_JALR",
+                        directive->name);
+    }
+}
+
+static void refuse_exceptions(Assembler *as, const Directive *directive, Text operands) {
+    (void)operands;
+    fatal_at(
+        as, as->statement->loc,
+        "%s is not supported: mas writes no tables for exceptions; compile without -fexceptions",
+        directive->name);
+}
+
+static void ignore(Assembler *as, const Directive *directive, Text operands) {
+    (void)as;
+    (void)directive;
+    (void)operands;
+}
+
+#define IGNORED(name)                                                                              \
+    { name, "", NULL, .run_raw = ignore }
+
+static const Directive rows[] = {
+    {".set", "option",
+     "`noreorder` hands you the delay slots and `reorder` takes them back. Also `at`, `noat`, "
+     "`at=$reg`, `push`, `pop`, `mips1`, `mips32` and `mips32r2`.",
+     "x|x", .run = set},
+    {".module", "option", "The architecture or floating-point ABI of the whole file.", "x",
+     .run = module},
+    {".gnu_attribute", "tag, value", "Tag 4 is the floating-point ABI.", "vv", .run = attribute},
+    {".nan", "legacy", "The only encoding of NaN that is supported.", .run_raw = nan_encoding},
+    {".abicalls", "", "The code is position-independent: callers put a function's address in $t9.",
+     "", .run = abicalls},
+    {".option", "pic0 or pic2", "Turn that off or on.", .run_raw = option},
+    {".cpload", "register", "Set $gp from the function's address.", "x", use_gp, .variant = CPLOAD},
+    {".cpadd", "register", "Add $gp to a register.", "x", use_gp, .variant = CPADD},
+    {".cprestore", "offset", "Save $gp on the stack.", "v", .run = save_gp},
+    {".reloc", "offset, R_MIPS_JALR, name", "A hint, which is dropped.",
+     .run_raw = explicit_relocation},
+    {".cfi_personality", "",
+     "Refused: these need tables for exceptions. Every other `.cfi_` directive is ignored.",
+     .run_raw = refuse_exceptions},
+    {".cfi_lsda", "", NULL, .run_raw = refuse_exceptions},
+    {".frame", "", "Ignored: notes for other tools.", .run_raw = ignore},
+    IGNORED(".mask"),
+    IGNORED(".fmask"),
+    IGNORED(".ident"),
+    IGNORED(".insn"),
+    IGNORED(".addrsig"),
+    IGNORED(".addrsig_sym"),
+    IGNORED(".livereg"),
+    IGNORED(".verstamp"),
+    IGNORED(".vreg"),
+    IGNORED(".alias"),
+    IGNORED(".noalias"),
+    IGNORED(".bgnb"),
+    IGNORED(".endb"),
+    IGNORED(".lab"),
+    IGNORED(".asm0"),
+    IGNORED(".func"),
+    IGNORED(".endfunc"),
+    IGNORED(".title"),
+    IGNORED(".list"),
+    IGNORED(".nolist"),
+};
+
+const DirectiveGroup mode_directives = {"Modes", rows, COUNT_OF(rows)};

@@ -1,0 +1,59 @@
+// The reference page, printed from the tables that the assembler itself uses.
+#include "asm/assemble.h"
+#include "asm/directives/directive.h"
+#include "asm/directives/groups.h"
+#include "asm/encode/emit.h"
+#include "asm/encode/pseudo.h"
+#include "common/isa/disasm.h"
+
+#define PRINT(...) buffer_printf(arena, page, __VA_ARGS__)
+
+static void list_instructions(Arena *arena, Buffer *page) {
+
+    PRINT("\n## Machine instructions\n\n| Form | Fixed bits | Since | Meaning "
+          "|\n|---|---|---|---|\n");
+    for (InsnId id = 0; id < I_COUNT; id++) {
+        const InsnDef *def = &isa_insns[id];
+        PRINT("| `%s` | `%08x` | %s | %s |\n", insn_synopsis(id).text, def->bits,
+              architecture_names[def->flags & ARCHITECTURE_MASK], insn_help(id));
+    }
+}
+
+// A row with no help of its own joins the one before.
+static void list_pseudo_instructions(Arena *arena, Buffer *page) {
+    PRINT("\n## Pseudo-instructions\n\n| Forms | Meaning |\n|---|---|\n");
+    const char *help = NULL;
+    for (size_t i = 0; i < pseudo_count; i++) {
+        const Pseudo *pseudo = &pseudo_table[i];
+        help = pseudo->help ? pseudo->help : help;
+        PRINT("%s`%s`", pseudo->help ? "| " : "<br>", pseudo_synopsis(arena, pseudo));
+        if (i + 1 == pseudo_count || pseudo[1].help) {
+            PRINT(" | %s |\n", help);
+        }
+    }
+}
+
+static void list_directives(Arena *arena, Buffer *page, const DirectiveGroup *group) {
+    PRINT("\n### %s\n\n| Directive | Operands | Meaning |\n|---|---|---|\n", group->title);
+    const Directive *first = group->rows;
+    for (size_t i = 0; i < group->count; i++) {
+        const Directive *directive = &group->rows[i];
+        first = directive->help ? directive : first;
+        PRINT("%s`%s`", directive->help ? "| " : " ", directive->name);
+        if (i + 1 == group->count || directive[1].help) {
+            PRINT(" | %s | %s |\n", first->operands, first->help);
+        }
+    }
+}
+
+void assembler_reference(Arena *arena, Buffer *page) {
+    PRINT("# Instructions and directives\n\n`mas --reference` prints this page from the "
+          "assembler's tables. "
+          "[language.md](language.md) has the syntax.\n");
+    list_instructions(arena, page);
+    list_pseudo_instructions(arena, page);
+    PRINT("\n## Directives\n");
+    for (const DirectiveGroup *const *group = directive_groups; *group; group++) {
+        list_directives(arena, page, *group);
+    }
+}

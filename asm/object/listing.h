@@ -1,0 +1,7 @@
+// --listing. It is printed from the bytes and relocations that go in the object.
+#pragma once
+
+#include "asm/assembler.h"
+
+// Call it after output_object.
+Buffer listing_format(Assembler *as);

@@ -1,0 +1,102 @@
+// Sections, and putting bytes and holes in the current one.
+#pragma once
+
+#include "asm/object/symbols.h"
+
+// A hole in a section. `type` is an R_MIPS_ number, or R_MIPS_NONE for plain data of `size` bytes.
+typedef struct {
+    Symbol *symbol;
+    union {
+        Symbol *minus;
+        Symbol
+            *written; // once it is a relocation: what the source named, where `symbol` is a section
+    };
+    int32_t addend;
+    uint32_t offset;
+    Loc loc;
+    uint8_t type, size;
+    bool may_grow; // it is a branch that could be rewritten around a j
+} Fixup;
+
+typedef struct {
+    Buffer program;
+    uint32_t offset;
+    LinePoint last; // its file is 0 until the first row
+} LineSequence;
+
+typedef struct {
+    uint32_t offset;
+    Loc loc;
+} CodePlace;
+
+struct AsmSection {
+    const char *name;
+    uint32_t type, flags, align, entry_size;
+    bool fixed;
+    uint32_t address; // if `fixed`
+    Buffer bytes;     // an SHT_NOBITS section uses only the count
+    Symbol symbol;
+    VEC(Fixup) fixups; // once they are settled, only those for the linker remain
+    LineSequence lines;
+    Words branches;  // for each fixup that may grow, its number among all the file's branches
+    Words jump_runs; // offsets at which a j or b has another after it
+    VEC(CodePlace) sums_with_ra;
+    uint32_t index; // in the ELF file
+};
+
+static inline bool section_is_code(const AsmSection *section) {
+    return section->flags & SHF_EXECINSTR;
+}
+
+typedef struct Sections {
+    Map by_name;
+    VEC(AsmSection *) all;
+    AsmSection *current, *previous;
+    VEC(AsmSection *) stack;  // for .popsection
+    AsmSection *classroom[4]; // where .text, .data, .ktext and .kdata each left off
+    uint64_t total_size;
+    uint32_t leb128_count;
+    bool has_kernel_text;
+    bool has_low_data; // some section has a fixed address below 0x8000
+
+    // About the end of the current section.
+    VEC(Symbol *) unplaced_labels; // they move if the next thing is aligned
+    bool no_auto_align, warned_of_dead_code;
+    bool in_delay_slot; // under .set noreorder, the last instruction was a branch
+    bool last_may_move; // the last instruction could be lifted into a delay slot
+} Sections;
+
+// Finds a section, or makes one whose type and flags follow from its name.
+AsmSection *section_named(Assembler *as, const char *name);
+void section_switch(Assembler *as, AsmSection *section);
+
+void section_report_full(Assembler *as, uint64_t size);
+
+// Reports it and returns false if the file cannot grow by `size` bytes.
+static inline bool section_claim(Assembler *as, uint64_t size) {
+    if (UNLIKELY(as->sections->total_size + size > as->options->max_memory)) {
+        section_report_full(as, size);
+        return false;
+    }
+    as->sections->total_size += size;
+    return true;
+}
+
+// Adds `size` bytes of data for the caller to fill. Returns null after an error.
+uint8_t *section_extend(Assembler *as, uint64_t size);
+void section_fill(Assembler *as, uint64_t size, uint8_t byte);
+// How many bytes it would take to reach the next multiple of `alignment`.
+static inline uint32_t section_padding(const AsmSection *section, uint32_t alignment) {
+    return (0 - (section->address + section->bytes.count)) & (alignment - 1);
+}
+
+void section_align(Assembler *as, uint32_t alignment, uint8_t fill, bool moves_labels);
+
+// Adds a number of 1, 2, 4 or 8 bytes, or a hole for one.
+void section_add_value(Assembler *as, const Value *value, uint32_t size, uint8_t reloc);
+
+// Leaves a hole in the last `size` bytes.
+void section_add_fixup(Assembler *as, const Value *value, uint32_t size, uint8_t reloc);
+
+// Defines a private symbol as zeroed storage in .bss.
+void section_reserve_private(Assembler *as, Symbol *symbol, uint32_t size, uint32_t alignment);

@@ -1,0 +1,24 @@
+// Noting the constructs that show which tool the source was written for, and acting on the answer.
+#pragma once
+
+#include "asm/assembler.h"
+
+typedef struct Dialect {
+    DialectNotes notes;
+    Construct *of_pseudo; // for each row of pseudo.def
+    Compat so_far;
+    bool assumed[COMPAT_GNU + 1], assumed_not_gnu;
+} Dialect;
+
+void dialect_note_first(Assembler *as, Construct construct, Loc loc);
+
+static inline void dialect_note(Assembler *as, Construct construct, Loc loc) {
+    if (UNLIKELY(construct && !dialect_has(&as->dialect->notes, construct))) {
+        dialect_note_first(as, construct, loc);
+    }
+}
+
+// The answer may rest on a later line. If it turns out wrong, the pass is repeated.
+Compat dialect_assume(Assembler *as);
+bool dialect_assume_gnu(Assembler *as);
+bool dialect_was_misjudged(const Assembler *as);

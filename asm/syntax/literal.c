@@ -1,0 +1,97 @@
+#include "asm/syntax/literal.h"
+
+#include "asm/source/dialect.h"
+#include "asm/source/input.h"
+#include "asm/source/message.h"
+#include "common/base/words.h"
+
+#include <inttypes.h>
+
+static void report_bad_number(Assembler *as, Text text, Loc loc) {
+    const char *written = text_printable(as->arena, text);
+    const int digits = (int)strspn(written, "0123456789abcdefABCDEF");
+    const bool looks_hexadecimal =
+        !written[digits] || text_is_listed(text_of(written + digits), "h");
+    if (statement_error(as, loc, "'%s' is not a number, and a name cannot start with a digit",
+                        written) &&
+        looks_hexadecimal) {
+        diag_help(as->diag, "a hexadecimal number starts with 0x, as in 0x%.*s", digits, written);
+    }
+}
+
+// SPIM needs a digit before the point, a point, and a small e.
+Value literal_real(Assembler *as, const char *text, Loc loc) {
+    if (text[0] == '.' || !strchr(text, '.') || strchr(text, 'E')) {
+        dialect_note(as, CONSTRUCT_LOOSE_NUMBER, loc);
+    }
+    return (Value){.real = strtod(text, NULL), .kind = VALUE_REAL, .loc = loc};
+}
+
+void literal_integer(Assembler *as, Text text, Loc loc, Value *value) {
+    const bool negative = text.start[0] == '-';
+    text = (Text){text.start + negative, text.length - negative};
+    const Integer integer = read_integer(text);
+    const uint64_t number = integer.value;
+    const Text rest = {text.start + integer.length, text.length - integer.length};
+    // A constant from a C header may have a suffix.
+    if (UNLIKELY(rest.length) &&
+        !(as->inputs->follows_line_markers && text_is_listed(rest, "u l ul ll ull"))) {
+        report_bad_number(as, text, loc);
+    }
+    if (UNLIKELY(integer.base == 16 && text.start[1] == 'X')) {
+        dialect_note(as, CONSTRUCT_LOOSE_NUMBER, loc);
+    }
+    if (UNLIKELY(integer.base == 8) && number > 7) {
+        warning_at(as, loc,
+                   "the leading zero makes %.*s octal, which is %" PRIu64
+                   "; SPIM would read it as decimal",
+                   (int)text.length, text.start, number);
+    }
+    *value = (Value){.number = (int64_t)(negative ? 0 - number : number),
+                     .kind = integer.overflowed ? VALUE_TOO_BIG : VALUE_INTEGER,
+                     .loc = loc};
+}
+
+Text literal_string(Assembler *as, Text quoted, Loc loc) {
+    const char *at = quoted.start + 1;
+    const char *end = quoted.start + quoted.length - 1;
+    if (!memchr(at, '\\', (size_t)(end - at))) {
+        return (Text){at, (uint32_t)(end - at)};
+    }
+    // Data is emitted at once, so it can reuse one buffer. Other strings are kept.
+    as->statement->scratch.count = 0;
+    char *bytes = as->statement->list
+                      ? (char *)buffer_extend(as->arena, &as->statement->scratch, quoted.length)
+                      : arena_alloc(as->arena, quoted.length);
+    uint32_t length = 0;
+    while (at < end) {
+        uint32_t byte = (uint8_t)*at++;
+        if (byte == '\\' && at < end) {
+            const uint32_t escape = read_escape(at, end, &byte);
+            if (escape == 0) {
+                const Loc here = {loc.origin, loc.line,
+                                  loc.column + (uint32_t)(at - 1 - quoted.start)};
+                warning_at(as, here,
+                           "'\\%c' is not an escape, so both characters are kept; write \\\\ for a "
+                           "backslash",
+                           *at);
+                byte = '\\';
+            }
+            if (byte == 0 || quoted.start[0] == '\'') {
+                dialect_note(as, CONSTRUCT_ESCAPE, loc);
+            }
+            at += escape;
+        }
+        bytes[length++] = (char)byte;
+    }
+    return (Text){bytes, length};
+}
+
+Value literal_character(Assembler *as, Text text, Loc loc) {
+    const Text bytes = literal_string(as, text, loc);
+    if (bytes.length != 1) {
+        statement_error(as, loc, "%.*s takes %u bytes, and a character holds one; use a string",
+                        (int)text.length, text.start, bytes.length);
+    }
+    return (Value){.number = (uint8_t)bytes.start[0], .loc = loc};
+}

@@ -1,0 +1,208 @@
+#include "common/elf/debuginfo.h"
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+void debuginfo_add(DebugInfo *info, const Object *object, uint32_t bias) {
+    vec_add(info->diag->arena, &info->files, (DebugFile){object, bias});
+}
+
+static const LineFile *new_line_file(Arena *arena, Dwarf_Die *unit, const char *path) {
+    Dwarf_Attribute attribute;
+    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    const size_t length = folder ? strlen(folder) : 0;
+    const bool below_folder = length && strncmp(path, folder, length) == 0 && path[length] == '/';
+    const char *name = below_folder ? path + length + 1 : path;
+    LineFile *file = arena_new(arena, LineFile);
+    file->name = arena_copy(arena, name, strlen(name));
+    file->path = name[0] != '/' && folder ? arena_printf(arena, "%s/%s", folder, name) : file->name;
+    file->compiled = dwarf_srclang(unit) != DW_LANG_Mips_Assembler;
+    return file;
+}
+
+static void read_unit(DebugInfo *info, Dwarf_Die *unit, uint32_t bias) {
+    Arena *arena = info->diag->arena;
+    Dwarf_Lines *lines = NULL;
+    size_t count = 0;
+    if (dwarf_getsrclines(unit, &lines, &count) != 0) {
+        return;
+    }
+    Map files = {0};
+    const char *last_path = NULL;
+    const LineFile *file = NULL;
+    for (size_t i = 0; i < count; i++) {
+        Dwarf_Line *line = dwarf_onesrcline(lines, i);
+        const char *path = dwarf_linesrc(line, NULL, NULL);
+        Dwarf_Addr address = 0;
+        int number = 0;
+        bool ends = false;
+        bool is_statement = false;
+        dwarf_lineaddr(line, &address);
+        dwarf_lineno(line, &number);
+        dwarf_lineendsequence(line, &ends);
+        dwarf_linebeginstatement(line, &is_statement);
+        if (path && path != last_path) {
+            MapEntry *entry = map_enter_text(arena, &files, path);
+            entry->value = entry->value ? entry->value : (void *)new_line_file(arena, unit, path);
+            file = entry->value;
+            last_path = path;
+        }
+        // Line 0 is code that a compiler made up; it stays with the line before.
+        if (ends || (path && number > 0)) {
+            vec_add(arena, &info->rows,
+                    (LineRow){(uint32_t)address + bias, (uint32_t)number, ends ? NULL : file,
+                              info->rows.count, is_statement});
+        }
+    }
+}
+
+static void read_rows(DebugInfo *info, const DebugFile *file) {
+    Elf *elf = elf_memory((char *)file->object->file.data, file->object->file.size);
+    Dwarf *dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+    Dwarf_CU *unit = NULL;
+    Dwarf_Die die;
+    while (dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0) {
+        read_unit(info, &die, file->bias);
+    }
+    dwarf_end(dwarf);
+    elf_end(elf);
+}
+
+// At one address, the end of one run comes before the start of the next.
+static int compare_rows(const void *left, const void *right) {
+    const LineRow *a = left;
+    const LineRow *b = right;
+    if (a->address != b->address) {
+        return order_of(a->address, b->address);
+    }
+    return !a->file != !b->file ? order_of(!!a->file, !!b->file) : order_of(a->order, b->order);
+}
+
+const LineRows *debuginfo_rows(DebugInfo *info) {
+    if (!info->has_rows) {
+        vec_each (file, &info->files) {
+            read_rows(info, file);
+        }
+        vec_sort(&info->rows, compare_rows);
+        info->has_rows = true;
+    }
+    return &info->rows;
+}
+
+static void read_labels(DebugInfo *info, const DebugFile *file) {
+    const Object *object = file->object;
+    const SymbolTable *table = object->symbols.count ? &object->symbols : &object->dynamic.symbols;
+    for (uint32_t i = 1; i < table->count; i++) {
+        const Elf32_Sym *symbol = &table->items[i];
+        if (!symbol_is_label(symbol) || symbol->st_shndx >= SHN_LORESERVE ||
+            ELF32_ST_TYPE(symbol->st_info) == STT_TLS) {
+            continue;
+        }
+        const Section *section = &object->sections[symbol->st_shndx];
+        if (section->flags & SHF_ALLOC) {
+            vec_add(info->diag->arena, &info->labels,
+                    (Label){.name = symbol_name(table, i),
+                            .address = symbol->st_value + file->bias,
+                            .size = symbol->st_size,
+                            .section_end = section->address + section->size + file->bias,
+                            .is_code = section->flags & SHF_EXECINSTR,
+                            .is_function = ELF32_ST_TYPE(symbol->st_info) == STT_FUNC,
+                            .is_global = !symbol_is_private(symbol)});
+        }
+    }
+}
+
+// Of several names for one address, the last in this order is the one shown.
+static uint32_t prominence(const Label *label) {
+    return 8U * (label->address < label->section_end) + 4U * label->is_function +
+           2U * (label->name[0] != '_') + label->is_global;
+}
+
+static int compare_labels(const void *left, const void *right) {
+    const Label *a = left;
+    const Label *b = right;
+    if (a->address != b->address) {
+        return order_of(a->address, b->address);
+    }
+    return prominence(a) != prominence(b) ? order_of(prominence(a), prominence(b))
+                                          : strcmp(b->name, a->name);
+}
+
+const Labels *debuginfo_labels(DebugInfo *info) {
+    if (!info->has_labels) {
+        vec_each (file, &info->files) {
+            read_labels(info, file);
+        }
+        vec_sort(&info->labels, compare_labels);
+        vec_each (label, &info->labels) {
+            if (label->is_code && (label->is_function || label->is_global)) {
+                vec_add(info->diag->arena, &info->functions, *label);
+            }
+        }
+        info->has_labels = true;
+    }
+    return &info->labels;
+}
+
+const LineRow *debuginfo_row(DebugInfo *info, uint32_t address) {
+    const LineRows *rows = debuginfo_rows(info);
+    const uint32_t count = vec_count_at_most(rows, address, address);
+    return count && rows->items[count - 1].file ? &rows->items[count - 1] : NULL;
+}
+
+static const Label *last_before(const Labels *labels, uint32_t address) {
+    const uint32_t count = vec_count_at_most(labels, address, address);
+    return count ? &labels->items[count - 1] : NULL;
+}
+
+const Label *debuginfo_label_before(DebugInfo *info, uint32_t address) {
+    return last_before(debuginfo_labels(info), address);
+}
+
+const Label *debuginfo_function(DebugInfo *info, uint32_t address) {
+    const Label *any = debuginfo_label_before(info, address);
+    const Label *function = last_before(&info->functions, address);
+    if (function && address < function->section_end) {
+        return function;
+    }
+    return any && any->is_code && address < any->section_end ? any : NULL;
+}
+
+const Label *debuginfo_label_named(DebugInfo *info, const char *name) {
+    const Label *found = NULL;
+    vec_each (label, debuginfo_labels(info)) {
+        if ((!found || label->is_global) && same_text(label->name, name)) {
+            found = label;
+        }
+    }
+    return found;
+}
+
+Place debuginfo_line_place(DebugInfo *info, const LineFile *file, uint32_t line) {
+    Source *source = sources_text(&info->diag->sources, file->path);
+    source = source ? source : sources_text(&info->diag->sources, file->name);
+    return (Place){.file = file->name,
+                   .line = line,
+                   .text = source ? source_line(info->diag->arena, source, line) : (Text){0}};
+}
+
+Place debuginfo_place(DebugInfo *info, uint32_t address) {
+    const LineRow *row = debuginfo_row(info, address);
+    return row ? debuginfo_line_place(info, row->file, row->line) : (Place){0};
+}
+
+const char *debuginfo_describe(DebugInfo *info, uint32_t address) {
+    const Label *label = debuginfo_label_before(info, address);
+    if (!label || (address >= label->section_end && address != label->address)) {
+        return NULL;
+    }
+    return address == label->address
+               ? label->name
+               : arena_printf(info->diag->arena, "%s+%u", label->name, address - label->address);
+}
+
+const char *debuginfo_where(DebugInfo *info, uint32_t address) {
+    const LineRow *row = debuginfo_row(info, address);
+    return row ? arena_printf(info->diag->arena, "%s:%u", row->file->name, row->line)
+               : arena_printf(info->diag->arena, "0x%08x", address);
+}

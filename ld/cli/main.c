@@ -1,0 +1,66 @@
+// mld's command line: reads the options, links, and writes what was asked for.
+#include "common/diag/cli.h"
+#include "common/diag/output.h"
+#include "ld/cli/options.h"
+#include "ld/explain/explain.h"
+#include "ld/state.h"
+
+static const char *image_path(Diag *diag, const Request *request, const char *suffix) {
+    const bool discarded = file_is_same(request->output, "/dev/null");
+    return discarded ? request->output
+                     : arena_printf(diag->arena, "%s.%s", request->output, suffix);
+}
+
+static void add_explanations(Arena *arena, const Request *request, Link *link, Outputs *outputs) {
+    const Strings *only = &request->explained_symbols;
+    if (request->explanation) {
+        vec_add(arena, outputs,
+                (Output){request->explanation, OUTPUT_LINK_STORY, explain_text(link, only)});
+    }
+    if (request->map) {
+        vec_add(arena, outputs, (Output){request->map, OUTPUT_MAP, explain_map(link)});
+    }
+    if (request->page) {
+        vec_add(arena, outputs,
+                (Output){request->page, OUTPUT_PAGE, explain_page(link, only, request->output)});
+    }
+}
+
+static void add_program(Diag *diag, const Request *request, LinkResult *result, Outputs *outputs) {
+    if (request->link.format == FORMAT_ELF) {
+        const OutputKind kind = request->link.shared ? OUTPUT_LIBRARY : OUTPUT_PROGRAM;
+        vec_add(diag->arena, outputs,
+                (Output){request->output, kind, .writer = elf_write, .context = &result->file});
+        return;
+    }
+    vec_add(diag->arena, outputs,
+            (Output){image_path(diag, request, "text"), OUTPUT_IMAGE, result->images.text});
+    vec_add(diag->arena, outputs,
+            (Output){image_path(diag, request, "data"), OUTPUT_IMAGE, result->images.data});
+}
+
+static int run(Diag *diag, char **argv) {
+    Request request;
+    const CliResult parsed = read_request(diag, argv, &request);
+    if (parsed != CLI_RUN) {
+        return parsed == CLI_FAILED;
+    }
+    LinkResult result;
+    const bool linked = link_program(diag, &request.link, &result);
+    if (!result.link || !explain_knows(result.link, &request.explained_symbols)) {
+        return 1;
+    }
+    // A link that failed is still explained.
+    Outputs outputs = {0};
+    add_explanations(diag->arena, &request, result.link, &outputs);
+    if (linked) {
+        add_program(diag, &request, &result, &outputs);
+    }
+    return !(outputs_are_safe(diag, &outputs, link_paths(result.link)) &&
+             outputs_write(diag, &outputs) && linked);
+}
+
+int main(int argc, char **argv) {
+    (void)argc;
+    return cli_main("mld", 1, run, argv);
+}

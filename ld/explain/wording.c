@@ -1,0 +1,136 @@
+// The sentences of the explanations. Every number in them comes from a record of the link itself.
+#include "ld/explain/story.h"
+
+#include "common/base/file.h"
+#include "common/isa/disasm.h"
+
+const char *short_name(const Input *input) {
+    enum { LONGEST_PATH = 40 }; // a compiler names its own files by paths of twice this
+    const char *name = input_name(input);
+    return strlen(name) > LONGEST_PATH ? file_base_name(name) : name;
+}
+
+const char *word_in_words(Link *link, const Piece *piece, uint32_t word, uint32_t address) {
+    return is_code(piece->section->flags)
+               ? arena_printf(link->arena, "%s", disassemble(word, address).text)
+               : arena_printf(link->arena, ".word 0x%08x", word);
+}
+
+static const char *patched_word(Link *link, const Patch *patch, uint32_t word, uint32_t address) {
+    return patch->result.def->part == PART_WORD ? arena_printf(link->arena, ".word 0x%08x", word)
+                                                : word_in_words(link, patch->piece, word, address);
+}
+
+static const char *got_note(Link *link, const Patch *patch, const char *target) {
+    const RelocDef *def = patch->result.def;
+    const char *meaning = def->got == GOT_TLS_OFFSET     ? "the offset from the thread pointer of"
+                          : def->got == GOT_TLS_VARIABLE ? "the offset in the thread's data of"
+                          : def->got == GOT_TLS_MODULE   ? "the start of the thread's data, for"
+                          : patch->slot_value == patch->target
+                              ? "the address of"
+                              : "the multiple of 64 KiB nearest to";
+    const bool pair = def->got == GOT_TLS_VARIABLE || def->got == GOT_TLS_MODULE;
+    return arena_printf(link->arena, "G is the GOT slot at 0x%08x, which holds %s0x%08x: %s %s",
+                        patch->result.in.G, pair ? "the module's number, 1, and then " : "",
+                        patch->slot_value, meaning, target);
+}
+
+// Says so where S is not simply the address of the name in the source.
+static const char *symbol_note(Link *link, const Patch *patch, const PatchWords *words) {
+    const RelocResult *result = &patch->result;
+    if (result->def->base == BASE_GOT) {
+        return got_note(link, patch, words->target);
+    }
+    if (patch->uses_stub) {
+        return arena_printf(
+            link->arena,
+            "%s (0x%08x) is position-independent and needs its own address in $t9, so "
+            "S is a stub that sets $t9 and jumps there",
+            words->target, patch->target);
+    }
+    if (patch->global && patch->global == link->symbols->gp_disp) {
+        return "_gp_disp is no address: S is the distance from the lui to $gp, and the code adds "
+               "its own address to that";
+    }
+    if (result->def->part == PART_BRANCH) {
+        return "a branch counts from the word after it, so A includes -4";
+    }
+    return NULL;
+}
+
+static void add_note(Link *link, PatchWords *words, const char *note) {
+    if (note) {
+        vec_add(link->arena, &words->notes, note);
+    }
+}
+
+static const char *record_symbol(const Patch *patch) {
+    const Input *input = patch->piece->input;
+    const Elf32_Sym *symbol = &input->object->symbols.items[patch->symbol];
+    const Piece *home = piece_of(input, symbol);
+    return home && !symbol_is_label(symbol) ? home->section->name
+                                            : symbol_name(&input->object->symbols, patch->symbol);
+}
+
+PatchWords patch_in_words(Link *link, const Patch *patch) {
+    Arena *arena = link->arena;
+    const RelocResult *result = &patch->result;
+    PatchWords words = {.place = place_in_piece(link, patch->piece, patch->offset),
+                        .target = named_place_text(link, target_of(link, patch)),
+                        .record = record_symbol(patch),
+                        .formula = reloc_formula(arena, result->def),
+                        .before = patched_word(link, patch, result->before, patch->offset),
+                        .problem = patch_problem(link, patch)};
+    words.place.file = words.place.line ? words.place.file : short_name(patch->piece->input);
+    words.source = words.place.text.start ? text_printable(arena, text_trim(words.place.text)) : "";
+    if (patch->outcome == PATCH_DONE || patch->outcome == PATCH_DOES_NOT_FIT) {
+        words.arithmetic = reloc_arithmetic(arena, result);
+        add_note(link, &words, symbol_note(link, patch, &words));
+        add_note(link, &words, reloc_carry_note(arena, result));
+    }
+    const char *label = label_at_target(link, patch);
+    if (label) {
+        add_note(link, &words,
+                 arena_printf(arena,
+                              "the object does not say which label the source named; %s lies there",
+                              label));
+    }
+    if (patch->outcome == PATCH_DONE) {
+        words.after = patched_word(link, patch, result->after, result->in.P);
+    } else if (patch->outcome == PATCH_FOR_LOADER) {
+        add_note(link, &words,
+                 "S is known only at load time, so the record goes into .rela.dyn "
+                 "and mrun's loader fills this hole");
+    }
+    return words;
+}
+
+const char *reason_for_member(Link *link, const Input *member) {
+    const Global *global = member->pulled_for;
+    return global->first_user
+               ? arena_printf(link->arena, "it defines %s, which %s uses", global->name,
+                              short_name(global->first_user))
+               : arena_printf(link->arena, "it defines %s, which the link itself needs",
+                              global->name);
+}
+
+const char *entry_in_words(Link *link) {
+    if (link->files->startup) {
+        return arena_printf(
+            link->arena,
+            "No input defines __start, so the start-up routine crt0.o is added. The "
+            "program starts there, at 0x%08x, and it calls %s.",
+            link->symbols->entry->address,
+            link->symbols->main->index ? link->symbols->main->name : "the first instruction");
+    }
+    return link->symbols->entry
+               ? arena_printf(link->arena, "The program starts at %s, 0x%08x.",
+                              link->symbols->entry->name, link->symbols->entry->address)
+               : NULL;
+}
+
+const char *purpose_of(const OutputSection *section) {
+    return same_text(section->name, ".got")     ? "addresses that position-independent code loads"
+           : same_text(section->name, ".stubs") ? "ways into position-independent functions"
+                                                : "a table for the loader";
+}

@@ -1,0 +1,110 @@
+#include "ld/input/compatible.h"
+
+#include "ld/input/input.h"
+#include "ld/state.h"
+
+// The first input seen on each side of a question that all must answer alike.
+typedef struct {
+    const Input *side[2];
+} Vote;
+
+typedef struct {
+    Vote big_endian, no_delay_slots, soft_float;
+} Votes;
+
+static void cast_vote(Vote *vote, const Input *input, bool side) {
+    vote->side[side] = vote->side[side] ? vote->side[side] : input;
+}
+
+static bool has_code(const Object *object) {
+    for (uint32_t i = 1; i < object->section_count; i++) {
+        if (is_code(object->sections[i].flags) && object->sections[i].size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Each of these runs the code of the ones before it.
+static uint32_t later_architecture(uint32_t a, uint32_t b) {
+    const uint32_t later = (uint32_t)max_u64(a, b);
+    return later == EF_MIPS_ARCH_64R2                              ? EF_MIPS_ARCH_32R2
+           : later == EF_MIPS_ARCH_1 || later == EF_MIPS_ARCH_32R2 ? later
+                                                                   : EF_MIPS_ARCH_32;
+}
+
+static bool consider(Link *link, Votes *votes, const Input *input) {
+    const Object *object = input->object;
+    cast_vote(&votes->big_endian, input, object->big_endian);
+    dialect_decode(&link->dialect, object->dialect);
+    link->has_dialect |= object->dialect.size != 0;
+    if (!has_code(object)) {
+        return true;
+    }
+    cast_vote(&votes->no_delay_slots, input, object->marks & MARK_NO_DELAY_SLOTS);
+    link->flags = later_architecture(link->flags, object->flags & EF_MIPS_ARCH);
+    if (object->fp_abi == Val_GNU_MIPS_ABI_FP_ANY) {
+        return true;
+    }
+    if (object->fp_abi > Val_GNU_MIPS_ABI_FP_SOFT && object->fp_abi != Val_GNU_MIPS_ABI_FP_XX) {
+        return diag_error(link->diag, "%s is built with -mfp64, which is not supported",
+                          object->name);
+    }
+    cast_vote(&votes->soft_float, input, object->fp_abi == Val_GNU_MIPS_ABI_FP_SOFT);
+    return true;
+}
+
+static bool is_unanimous(Link *link, const Vote *vote, const char *no, const char *yes,
+                         const char *cure) {
+    if (!vote->side[0] || !vote->side[1]) {
+        return true;
+    }
+    diag_error(link->diag, "%s %s, but %s %s", input_name(vote->side[0]), no,
+               input_name(vote->side[1]), yes);
+    diag_help(link->diag, "%s", cure);
+    return false;
+}
+
+static bool has_order_asked_for(Link *link, const Vote *vote) {
+    const bool wants_big = link->options->byte_order == ORDER_BIG;
+    const Input *other = vote->side[!wants_big];
+    return link->options->byte_order == ORDER_OF_INPUTS || !other ||
+           diag_error(link->diag, "%s is %s, but a %s program was asked for with %s",
+                      input_name(other), byte_order_name(!wants_big), byte_order_name(wants_big),
+                      wants_big ? "-EB" : "-EL");
+}
+
+bool check_compatibility(Link *link) {
+    if (link->files->objects.count == 0) {
+        diag_error(link->diag, "there are no object files to link");
+        diag_help(link->diag, "a library supplies only what some object file needs");
+        return false;
+    }
+    if (link->options->compat) {
+        dialect_add(&link->dialect, construct_for_option(link->options->compat), (Sighting){0});
+        link->has_dialect = true;
+    }
+    Votes votes = {0};
+    bool agree = true;
+    vec_each (input, &link->files->objects) {
+        agree &= consider(link, &votes, *input);
+    }
+    vec_each (library, &link->files->libraries) {
+        agree &= consider(link, &votes, *library);
+    }
+    agree &= is_unanimous(link, &votes.big_endian, "is little-endian", "is big-endian",
+                          "a program has one byte order: build every file with -EL, or with -EB") &&
+             has_order_asked_for(link, &votes.big_endian);
+    agree &= is_unanimous(link, &votes.no_delay_slots, "has delay slots",
+                          "was assembled with --delay-slots=none",
+                          "assemble every file with --delay-slots=none, or none of them");
+    agree &= is_unanimous(link, &votes.soft_float, "uses the floating-point registers",
+                          "is built with -msoft-float",
+                          "compile every file with -msoft-float, or none of them");
+    link->big_endian = votes.big_endian.side[true];
+    link->flags |= EF_ABI_O32;
+    link->marks = MARK_LINKED_BY_MLD | (votes.no_delay_slots.side[true] ? MARK_NO_DELAY_SLOTS : 0);
+    link->fp_abi =
+        votes.soft_float.side[true] ? Val_GNU_MIPS_ABI_FP_SOFT : Val_GNU_MIPS_ABI_FP_DOUBLE;
+    return agree;
+}

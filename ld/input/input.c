@@ -1,0 +1,178 @@
+// Finds the files that the command names, and tells objects, archives and shared libraries apart.
+#include "ld/input/input.h"
+
+#include "common/base/capacity.h"
+#include "common/base/file.h"
+#include "ld/state.h"
+
+static const char *existing_file(Link *link, const char *folder, const char *name) {
+    const char *path = arena_printf(link->arena, "%s/%s", folder, name);
+    return file_is_regular(path) ? path : NULL;
+}
+
+// -lNAME means libNAME.so or libNAME.a, and -l:FILE means exactly that file.
+static const char *look_in_folder(Link *link, const char *folder, const LinkInput *wanted) {
+    if (wanted->name[0] == ':') {
+        return existing_file(link, folder, wanted->name + 1);
+    }
+    const char *shared =
+        wanted->static_only
+            ? NULL
+            : existing_file(link, folder, arena_printf(link->arena, "lib%s.so", wanted->name));
+    return shared ? shared
+                  : existing_file(link, folder, arena_printf(link->arena, "lib%s.a", wanted->name));
+}
+
+static const char *find_library(Link *link, const LinkInput *wanted) {
+    Buffer folders = {0};
+    vec_each (folder, &link->options->library_folders) {
+        const char *path = look_in_folder(link, *folder, wanted);
+        if (path) {
+            return path;
+        }
+        buffer_printf(link->arena, &folders, "%s%s", folders.count ? ", " : "", *folder);
+    }
+    diag_error(link->diag, "cannot find the library -l%s", wanted->name);
+    if (folders.count && wanted->name[0] != ':') {
+        diag_help(link->diag, "there is no lib%s.a%s in %s", wanted->name,
+                  wanted->static_only ? "" : " or .so", buffer_text(link->arena, &folders));
+    }
+    diag_help(link->diag, look_in_folder(link, ".", wanted)
+                              ? "it is in the current folder: add -L."
+                              : "name the folder that holds it with -L DIR");
+    return NULL;
+}
+
+static bool holds_text(Bytes file, const char *text) {
+    return file.size && memmem(file.data, min_u64(file.size, 4096), text, strlen(text));
+}
+
+static bool opens_with(Bytes file, const char *magic) {
+    return file.size >= strlen(magic) && memcmp(file.data, magic, strlen(magic)) == 0;
+}
+
+static void refuse_other_file(Diag *diag, const char *path, Bytes file) {
+    if (file_has_assembly_name(path)) {
+        diag_error(diag, "%s is assembly source, not an object file", path);
+        diag_help(diag, "assemble it first with 'mas %s', and link the .o file", path);
+    } else if (ends_with(path, ".c")) {
+        diag_error(diag, "%s is C source, not an object file", path);
+        diag_help(diag, "compile it first with 'mipsel-linux-gnu-gcc -c', and link the .o file");
+    } else if (opens_with(file, "!<thin>\n")) {
+        diag_error(diag, "%s is a thin archive, which is not supported", path);
+        diag_help(diag, "make it again without ar's T modifier");
+    } else if (opens_with(file, "BC\xc0\xde")) {
+        diag_error(diag, "%s is LLVM bitcode; compile it without -flto", path);
+    } else if (holds_text(file, "GROUP") || holds_text(file, "SECTIONS") ||
+               holds_text(file, "INPUT") || ends_with(path, ".ld")) {
+        diag_error(diag, "%s is a linker script, which is not supported", path);
+        diag_help(diag, ends_with(path, ".so") ? "to use Linux's libraries, link with -static"
+                                               : "place sections with -Ttext and -Tdata");
+    } else {
+        diag_error(diag, "%s is %s", path,
+                   file.size ? "not an ELF object file or a library" : "empty");
+    }
+}
+
+static Input *new_input(Link *link, const Object *object, uint32_t position) {
+    Input *input = arena_new(link->arena, Input);
+    *input = (Input){.object = object, .position = position};
+    return input;
+}
+
+static Input *add_relocatable(Link *link, const Object *object, uint32_t position) {
+    if (object->type != ET_REL) {
+        diag_error(link->diag, "%s is already linked, and cannot be linked again", object->name);
+        diag_help(link->diag, "give the object files that it was made from");
+        return NULL;
+    }
+    Input *input = new_input(link, object, position);
+    input->pieces = arena_array(link->arena, Piece, object->section_count);
+    for (uint32_t i = 0; i < object->section_count; i++) {
+        input->pieces[i] = (Piece){.input = input, .section = &object->sections[i]};
+    }
+    vec_add(link->arena, &link->files->objects, input);
+
+    return input;
+}
+
+Input *read_object(Link *link, const char *name, Bytes contents, uint32_t position) {
+    const Object *object = object_read(link->diag, name, contents);
+    return object ? add_relocatable(link, object, position) : NULL;
+}
+
+static bool may_use_library(Link *link, const Object *object, const LinkInput *given) {
+    if (!(object->marks & MARK_LINKED_BY_MLD)) {
+        diag_error(link->diag, "%s is a shared library for Linux's ld.so, which is not supported",
+                   object->name);
+        diag_help(link->diag, "link with -static, or make the library with 'mld -shared'");
+        return false;
+    }
+    if (given->static_only || link->options->format != FORMAT_ELF) {
+        return diag_error(link->diag, "%s is a shared library, which %s cannot use", object->name,
+                          link->options->format == FORMAT_ELF ? "a -static link"
+                                                              : "a memory image");
+    }
+    return true;
+}
+
+// Returns null for one that is in the link already, too.
+static Input *add_shared_library(Link *link, const Object *object) {
+    Inputs *libraries = &link->files->libraries;
+    vec_each (earlier, libraries) {
+        if (same_text(input_name(*earlier), object->name)) {
+            return NULL;
+        }
+    }
+    if (libraries->count == MAX_SHARED_LIBRARIES) {
+        diag_error(link->diag, "%s is one more than the limit of %d shared libraries", object->name,
+                   MAX_SHARED_LIBRARIES);
+        return NULL;
+    }
+    vec_add(link->arena, libraries, new_input(link, object, 0));
+    return *vec_last(libraries);
+}
+
+InputFile read_input(Link *link, const LinkInput *given, uint32_t position) {
+    const char *path = given->searched ? find_library(link, given) : given->name;
+    Bytes contents = given->contents;
+    InputFile file = {0};
+    if (!path || (!contents.data && !diag_load_file(link->diag, path, &contents))) {
+        return file;
+    }
+    vec_add(link->arena, &link->files->paths, path);
+    if (!link_takes_contents(contents)) {
+        refuse_other_file(link->diag, path, contents);
+    } else if (archive_has_magic(contents)) {
+        file.archive = archive_read(link->diag, path, contents);
+    } else {
+        const Object *object = object_read(link->diag, path, contents);
+        if (object && object->type != ET_DYN) {
+            file.object = add_relocatable(link, object, position);
+        } else if (object && may_use_library(link, object, given)) {
+            file.library = add_shared_library(link, object);
+        }
+    }
+    return file;
+}
+
+const char *needed_name(const Input *library) {
+    const char *soname = library->object->dynamic.soname;
+    return soname ? soname : file_base_name(input_name(library));
+}
+
+bool link_takes_contents(Bytes contents) {
+    return archive_has_magic(contents) || object_has_magic(contents);
+}
+
+bool is_section_named(const char *name, const char *family) {
+    while (*family && *name == *family) {
+        name++;
+        family++;
+    }
+    return !*family && (*name == '\0' || *name == '.');
+}
+
+bool is_user_text(const Section *section) {
+    return is_code(section->flags) && !is_section_named(section->name, ".ktext");
+}

@@ -1,0 +1,75 @@
+// The files of a link. An Input is an object file, and a Piece is one of its sections.
+#pragma once
+
+#include "ld/input/archive.h"
+#include "ld/state.h"
+
+typedef struct {
+    Input *input;
+    const Section *section;
+    OutputSection *output; // null if the section is left out
+    uint32_t address;
+    uint32_t *partners; // for each relocation record, from scan_relocations; null if one is damaged
+    uint64_t order;     // within its group
+    const char *common; // the name that it is room for, if it is no section of the input
+} Piece;
+
+typedef VEC(Piece *) Pieces;
+
+struct Input {
+    const Object *object;
+    uint32_t position;        // on the command line; an archive's members share one
+    Piece *pieces;            // by section index
+    Global **globals;         // by symbol index; null for a private symbol
+    const Global *pulled_for; // why an archive member is here
+    struct InputLines *lines;
+};
+
+typedef VEC(Input *) Inputs;
+
+static inline const char *input_name(const Input *input) {
+    return input->object->name;
+}
+
+static inline const char *source_name(const Input *input) {
+    return object_source_name(input->object);
+}
+
+static inline bool is_code(uint32_t section_flags) {
+    return (section_flags & SHF_ALLOC) && (section_flags & SHF_EXECINSTR);
+}
+
+// The piece that a symbol of this input lies in, or null.
+static inline Piece *piece_of(const Input *input, const Elf32_Sym *symbol) {
+    const uint32_t index = symbol->st_shndx;
+    return index != SHN_UNDEF && index < SHN_LORESERVE ? &input->pieces[index] : NULL;
+}
+
+typedef struct Files {
+    Inputs objects;   // those of the command line, then archive members, then the start-up routine
+    Inputs libraries; // shared ones
+    Strings paths;    // of every file that was read
+    const Input *startup;
+} Files;
+
+static inline bool is_dynamic(const Link *link) {
+    return link->options->shared || link->files->libraries.count != 0;
+}
+
+// What one name on the command line turned out to be. After a mistake, all three are null.
+typedef struct {
+    Input *object, *library;
+    Archive *archive;
+} InputFile;
+
+// An object or a shared library is added to the link's files. Its symbols are not entered yet.
+InputFile read_input(Link *link, const LinkInput *given, uint32_t position);
+Input *read_object(Link *link, const char *name, Bytes contents, uint32_t position);
+
+// The name by which a program asks the loader for the library.
+const char *needed_name(const Input *library);
+
+// Whether the name is `family`, or that followed by a dot and more.
+bool is_section_named(const char *name, const char *family);
+// Whether it is code, and not the kernel's.
+bool is_user_text(const Section *section);

@@ -1,0 +1,87 @@
+#include "ld/layout/commons.h"
+
+#include "common/isa/memmap.h"
+#include "ld/layout/gather.h"
+#include "ld/state.h"
+
+enum { SMALL_AREA_SIZE = DATA_BASE - SMALL_DATA_BASE, GOT_ALLOWANCE = SMALL_AREA_SIZE / 2 };
+
+static bool needs_room(const Global *global) {
+    return global->kind == GLOBAL_EXTERN || global->kind == GLOBAL_COMMON;
+}
+
+// GNU as takes it that a small common will be within reach of $gp.
+static void mark_uses_of_gp(const Input *input) {
+    for (uint32_t i = 1; i < input->object->section_count; i++) {
+        const Section *section = &input->object->sections[i];
+        for (uint32_t j = 0; j < section->reloc_count; j++) {
+            const uint32_t info = section->relocs[j].r_info;
+            const uint32_t symbol = ELF32_R_SYM(info);
+            if (ELF32_R_TYPE(info) == R_MIPS_GPREL16 && symbol < input->object->symbols.count &&
+                input->globals[symbol]) {
+                input->globals[symbol]->is_near_gp = true;
+            }
+        }
+    }
+}
+
+// As in SPIM, .extern names lie near $gp, unless the user has drawn another memory map.
+static uint64_t room_for_externs(const Link *link) {
+    if (link->options->shared || link->options->data_address.given) {
+        return 0;
+    }
+    uint64_t taken = 0;
+    bool needs_got = false;
+    vec_each (group, &link->layout->groups) {
+        vec_each (piece, &(*group)->pieces) {
+            const Section *section = (*piece)->section;
+            taken += (*group)->area == AREA_SMALL ? (uint64_t)section->size + section->align : 0;
+            needs_got |= (*piece)->input->object->flags & EF_MIPS_PIC;
+        }
+    }
+    vec_each (global, &link->symbols->all) {
+        taken += needs_room(*global) && (*global)->is_near_gp ? (*global)->size + UINT64_C(8) : 0;
+    }
+    return SMALL_AREA_SIZE - min_u64(SMALL_AREA_SIZE, taken + (needs_got ? GOT_ALLOWANCE : 0));
+}
+
+static void allocate(Link *link, Global *global, const char *section_name) {
+    Section *section = arena_new(link->arena, Section);
+    *section = (Section){.name = section_name,
+                         .type = SHT_NOBITS,
+                         .flags = SHF_ALLOC | SHF_WRITE,
+                         .align = global->align,
+                         .size = global->size};
+    global->piece = arena_new(link->arena, Piece);
+    *global->piece = (Piece){.input = global->definer, .section = section, .common = global->name};
+    global->value = 0;
+    add_to_group(link, global->piece);
+}
+
+void allocate_commons(Link *link) {
+    Globals commons = {0};
+    vec_each (global, &link->symbols->all) {
+        if (needs_room(*global)) {
+            vec_add(link->arena, &commons, *global);
+        }
+    }
+    if (commons.count == 0) {
+        return;
+    }
+    vec_each (input, &link->files->objects) {
+        mark_uses_of_gp(*input);
+    }
+    const uint64_t room = room_for_externs(link);
+    uint64_t used = 0;
+    vec_each (each, &commons) {
+        Global *global = *each;
+        global->align = is_power_of_two(global->align) ? global->align : 1;
+        const uint64_t end = align_up(used, global->align) + global->size;
+        if (global->kind == GLOBAL_EXTERN && end <= room) {
+            allocate(link, global, ".extern");
+            used = end;
+        } else {
+            allocate(link, global, global->is_near_gp ? ".sbss" : ".bss");
+        }
+    }
+}

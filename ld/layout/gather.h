@@ -1,0 +1,11 @@
+// Sorts the inputs' sections into groups, as the plan says: every .text and .text.NAME into one,
+// and so on. It decides each group's area and order, and leaves the addresses to layout.c.
+#pragma once
+
+#include "ld/layout/layout.h"
+
+void gather_sections(Link *link);
+void add_to_group(Link *link, Piece *piece);
+
+// Reports what only the C library could set up, in a program that does without it.
+void check_classroom_program(Link *link);

@@ -1,0 +1,62 @@
+#include "ld/layout/plan.h"
+
+#include "common/isa/memmap.h"
+#include "ld/input/input.h"
+
+static const Convention conventions[] = {
+    {".text", AREA_TEXT, RANK_FIRST},
+    {".data", AREA_DATA, RANK_FIRST},
+    {".bss", AREA_DATA, RANK_ZEROS},
+    {".rodata", AREA_TEXT, RANK_READ_ONLY},
+    {".rdata", AREA_TEXT, RANK_READ_ONLY, ".rodata"},
+    {".eh_frame", AREA_DATA, RANK_OTHER_DATA},
+    {".gcc_except_table", AREA_DATA, RANK_OTHER_DATA},
+    {".preinit_array", AREA_DATA, RANK_OTHER_DATA},
+    {".init_array", AREA_DATA, RANK_OTHER_DATA},
+    {".fini_array", AREA_DATA, RANK_OTHER_DATA},
+    {".tdata", AREA_DATA, RANK_THREAD_DATA},
+    {".tbss", AREA_DATA, RANK_THREAD_ZEROS},
+    {".extern", AREA_SMALL, RANK_FIRST},
+    {".sdata", AREA_SMALL, RANK_OTHER_DATA},
+    {".lit4", AREA_SMALL, RANK_OTHER_DATA, ".sdata"},
+    {".lit8", AREA_SMALL, RANK_OTHER_DATA, ".sdata"},
+    {".sbss", AREA_SMALL, RANK_ZEROS},
+    {".ktext", AREA_KTEXT, RANK_FIRST},
+    {".kdata", AREA_KDATA, RANK_FIRST},
+};
+
+// SPIM keeps constants among the data, and a student's CPU cannot load from its instruction memory.
+static bool constants_follow_data(const Link *link) {
+    const LinkOptions *options = link->options;
+    return link->files->startup || options->format != FORMAT_ELF || options->text_address.given ||
+           options->data_address.given;
+}
+
+Plan default_plan(const Link *link) {
+    const LinkOptions *options = link->options;
+    Region text = {AREA_TEXT, START_AT_ADDRESS, TEXT_BASE};
+    Region data = {AREA_DATA, START_AT_ADDRESS, DATA_BASE};
+    Region small = {AREA_SMALL, START_AT_ADDRESS, SMALL_DATA_BASE};
+    if (options->shared) {
+        text.address = PAGE_BYTES; // the headers are at 0
+        data.start = START_AFTER_LOADER_TABLES;
+    }
+    if (options->text_address.given) {
+        text.address = options->text_address.value;
+    }
+    if (options->data_address.given) {
+        data.address = options->data_address.value;
+    }
+    if (data.address >= SMALL_DATA_BASE && data.address < DATA_BASE) {
+        small.start = START_AFTER_PREVIOUS; // the data has taken its place
+    }
+    return (Plan){.conventions = conventions,
+                  .convention_count = COUNT_OF(conventions),
+                  .constants = constants_follow_data(link) ? AREA_DATA : AREA_TEXT,
+                  .small_data = options->shared ? AREA_DATA : AREA_SMALL,
+                  .regions = {text,
+                              data,
+                              small,
+                              {AREA_KTEXT, START_AT_ADDRESS, KTEXT_BASE},
+                              {AREA_KDATA, START_AT_ADDRESS, KDATA_BASE}}};
+}

@@ -1,0 +1,153 @@
+#include "ld/output/segments.h"
+
+#include "common/isa/memmap.h"
+#include "ld/layout/layout.h"
+#include "ld/layout/provided.h"
+#include "ld/state.h"
+
+enum { MOST_OTHER_SEGMENTS = 8 };
+
+static uint32_t permissions_of(const OutputSection *section) {
+    const bool with_text = section->area == AREA_TEXT || (section->flags & SHF_EXECINSTR);
+    return PF_R | (section->flags & SHF_WRITE ? PF_W : 0) | (with_text ? PF_X : 0);
+}
+
+// A page has one set of permissions, so sections that share a page must share a segment.
+static bool continues(const Elf32_Phdr *segment, const OutputSection *section) {
+    const uint64_t end = (uint64_t)segment->p_vaddr + segment->p_memsz;
+    return page_of(section->address) == page_of(end - 1) ||
+           (segment->p_flags == permissions_of(section) && section->address - end < PAGE_BYTES &&
+            (section->type == SHT_NOBITS || segment->p_filesz == segment->p_memsz));
+}
+
+static void extend(Elf32_Phdr *segment, OutputSection *section) {
+    section->file_offset = segment->p_offset + (section->address - segment->p_vaddr);
+    segment->p_flags |= permissions_of(section);
+    segment->p_memsz = (uint32_t)(end_of(section) - segment->p_vaddr);
+    if (section->type != SHT_NOBITS) {
+        segment->p_filesz = segment->p_memsz;
+    }
+}
+
+static Elf32_Phdr new_load(uint64_t offset, uint32_t address, uint32_t size) {
+    return (Elf32_Phdr){PT_LOAD, (uint32_t)offset, address, address, size, size, PF_R, PAGE_BYTES};
+}
+
+static uint32_t count_loads(const OutputSections *sections) {
+    uint32_t count = 0;
+    Elf32_Phdr segment = {0};
+    vec_each (section, sections) {
+        if (count == 0 || !continues(&segment, *section)) {
+            segment = new_load(0, (*section)->address, 0);
+            count++;
+        }
+        extend(&segment, *section);
+    }
+    return count;
+}
+
+// To be mapped, a segment must be as far into a page of the file as into a page of memory. Returns
+// where the last one ends in the file.
+static uint64_t add_loads(Link *link, ElfFile *file, const OutputSections *sections,
+                          uint32_t headers_size) {
+    const bool shared = link->options->shared;
+    const bool wants_headers = !link->options->text_address.given || link->layout->needs_headers;
+    bool headers_pending =
+        !shared && wants_headers && headers_size <= PAGE_BYTES && can_map_headers(link);
+    Elf32_Phdr *segment = NULL;
+    uint64_t offset = headers_size;
+    if (shared) {
+        vec_add(link->arena, &file->segments, new_load(0, 0, link->layout->text_start));
+        segment = vec_last(&file->segments);
+        segment->p_flags |= PF_X;
+    }
+    vec_each (each, sections) {
+        OutputSection *section = *each;
+        if (!segment || !continues(segment, section)) {
+            if (headers_pending && section->address > headers_address(link)) {
+                vec_add(link->arena, &file->segments,
+                        new_load(0, headers_address(link), headers_size));
+                headers_pending = false;
+            }
+            offset = align_up(offset, PAGE_BYTES) + section->address % PAGE_BYTES;
+            vec_add(link->arena, &file->segments, new_load(offset, section->address, 0));
+            segment = vec_last(&file->segments);
+        }
+        extend(segment, section);
+        offset = max_u64(offset, (uint64_t)segment->p_offset + segment->p_filesz);
+    }
+    return offset;
+}
+
+static Elf32_Phdr segment_for(uint32_t type, const OutputSection *section) {
+    return (Elf32_Phdr){.p_type = type,
+                        .p_offset = section->file_offset,
+                        .p_vaddr = section->address,
+                        .p_paddr = section->address,
+                        .p_filesz = section->type == SHT_NOBITS ? 0 : section->size,
+                        .p_memsz = section->size,
+                        .p_flags = PF_R,
+                        .p_align = section->align};
+}
+
+// The pattern from which each thread's variables are made: .tdata, then .tbss.
+static void add_thread_segment(Link *link, ElfFile *file, const OutputSections *sections) {
+    Elf32_Phdr segment = {0};
+    vec_each (section, sections) {
+        if ((*section)->flags & SHF_TLS) {
+            segment = segment.p_type ? segment : segment_for(PT_TLS, *section);
+            segment.p_memsz = (uint32_t)(end_of(*section) - segment.p_vaddr);
+        }
+    }
+    if (segment.p_type) {
+        segment.p_align = link->layout->tls_align;
+        vec_add(link->arena, &file->segments, segment);
+    }
+}
+
+static void add_dynamic_segments(Link *link, ElfFile *file, const OutputSections *sections) {
+    vec_each (section, sections) {
+        if ((*section)->type == SHT_DYNAMIC) {
+            vec_add(link->arena, &file->segments, segment_for(PT_DYNAMIC, *section));
+        } else if (!(*section)->pieces.count && same_text((*section)->name, ".interp")) {
+            // ELF wants this one ahead of the loads.
+            vec_reserve(link->arena, &file->segments, 1);
+            Elf32_Phdr *first = file->segments.items;
+            memmove(first + 1, first, file->segments.count++ * sizeof *first);
+            *first = segment_for(PT_INTERP, *section);
+        }
+    }
+}
+
+// It tells an emulator how the floating-point registers pair up. It lies after the headers.
+static void add_abiflags(Link *link, ElfFile *file, uint32_t offset) {
+    const Bytes contents = elf_abiflags(link->arena, link->flags, link->fp_abi);
+    OutputSection *section = add_output(link, (OutputSection){.name = ABIFLAGS_SECTION,
+                                                              .type = SHT_ABIFLAGS,
+                                                              .size = (uint32_t)contents.size,
+                                                              .align = 8,
+                                                              .area = AREA_DEBUG,
+                                                              .entry_size = (uint32_t)contents.size,
+                                                              .file_offset = offset});
+    section->bytes = arena_copy(link->arena, contents.data, contents.size);
+    vec_add(link->arena, &file->segments, segment_for(PT_MIPS_ABIFLAGS, section));
+}
+
+bool plan_segments(Link *link, ElfFile *file) {
+    const OutputSections sections = sections_by_address(link);
+    const uint32_t most_segments = count_loads(&sections) + MOST_OTHER_SEGMENTS;
+    const uint32_t abiflags_offset =
+        (uint32_t)align_up(sizeof(Elf32_Ehdr) + most_segments * sizeof(Elf32_Phdr), 8);
+    const uint32_t headers_size = abiflags_offset + sizeof(Elf_MIPS_ABIFlags_v0);
+    if (headers_size > PAGE_BYTES && (link->options->shared || link->layout->needs_headers)) {
+        return diag_error(link->diag,
+                          "the sections are so scattered that their headers pass a page");
+    }
+    if (add_loads(link, file, &sections, headers_size) > INT32_MAX) {
+        return diag_error(link->diag, "the output would be larger than the limit of 2 GiB");
+    }
+    add_dynamic_segments(link, file, &sections);
+    add_thread_segment(link, file, &sections);
+    add_abiflags(link, file, abiflags_offset);
+    return true;
+}

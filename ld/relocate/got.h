@@ -1,0 +1,24 @@
+// The two tables that position-independent code needs from a static link.
+#pragma once
+
+#include "ld/relocate/patch.h"
+
+typedef struct {
+    uint32_t address;
+    Buffer contents;
+    const OutputSection *section; // once it is finished, unless it is empty
+} GrowingSection;
+
+enum { STUB_SIZE = 16 };
+
+typedef struct PicTables {
+    GrowingSection got, stubs;
+    Map got_slots;
+    Globals stubbed;
+} PicTables;
+
+void start_got_and_stubs(Link *link);
+// Changes the inputs of a relocation that goes by way of a slot or a stub, and makes that if need
+// be.
+void got_redirect(Link *link, Patch *patch, const RelocDef *def, RelocInputs *in);
+void finish_got_and_stubs(Link *link);

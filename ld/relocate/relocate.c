@@ -1,0 +1,178 @@
+#include "ld/relocate/relocate.h"
+
+#include "common/isa/memmap.h"
+#include "ld/relocate/got.h"
+#include "ld/relocate/scan.h"
+#include "ld/state.h"
+
+typedef struct {
+    Link *link;
+    const RelocDef *defs[256];
+    const Piece *piece;
+    const Object *object;
+
+} Relocator;
+
+static uint32_t original_word(const Relocator *relocator, uint32_t record) {
+    const Section *section = relocator->piece->section;
+    return read_u32(section->bytes + section->relocs[record].r_offset, relocator->link->big_endian);
+}
+
+// A %lo comes out the same without the upper half, but then we could not name its target.
+static uint32_t addend_of(const Relocator *relocator, uint32_t record, const RelocDef *def,
+                          bool private_symbol) {
+    const uint32_t addend = reloc_addend(def, original_word(relocator, record), private_symbol);
+    const uint32_t partner = relocator->piece->partners[record];
+    if (partner != NO_PARTNER) {
+        const uint32_t other = original_word(relocator, partner);
+        return addend + (def->type == R_MIPS_LO16 ? other << 16 : sign_extend(other, 16));
+    }
+    return def->base == BASE_GP && private_symbol ? addend + relocator->object->gp0 : addend;
+}
+
+static bool is_for_thread_data(const RelocDef *def) {
+    return def->base == BASE_TP || def->base == BASE_DTP || def->got >= GOT_TLS_OFFSET;
+}
+
+static bool loader_can_patch(uint32_t type) {
+    return type == R_MIPS_32 || type == R_MIPS_26 || type == R_MIPS_HI16 || type == R_MIPS_LO16;
+}
+
+// Only the loader knows where a shared library will be. A branch within one is right wherever it
+// is.
+static PatchOutcome load_time_outcome(const Link *link, const Patch *patch, const Piece *home) {
+    const RelocDef *def = patch->result.def;
+    const Global *global = patch->global;
+    const bool target_moves = home || (global && global->kind == GLOBAL_PROVIDED);
+    if (global && same_text(global->name, "_gp_disp")) {
+        return PATCH_NEEDS_GP;
+    }
+    if (def->base != BASE_ABSOLUTE && def->base != BASE_PC) {
+        return link->options->shared ? PATCH_NEEDS_GP : PATCH_TOO_LATE;
+    }
+    if (!is_outside(link, global) && target_moves == (def->base == BASE_PC)) {
+        return PATCH_DONE;
+    }
+    return loader_can_patch(def->type) ? PATCH_FOR_LOADER : PATCH_TOO_LATE;
+}
+
+static PatchOutcome outcome_of(const Link *link, const Patch *patch, const Piece *home) {
+    const Global *global = patch->global;
+    const bool undefined = global && global->kind == GLOBAL_UNDEFINED;
+    if (undefined && global->is_needed &&
+        (!link->options->shared || link->options->refuses_undefined)) {
+        return PATCH_UNDEFINED;
+    }
+    // ".extern" sets room aside for data. A jump there means that the routine is missing.
+    if (global && global->kind == GLOBAL_EXTERN && patch->result.def->part >= PART_BRANCH) {
+        return PATCH_UNDEFINED;
+    }
+    if (global ? global->is_left_out : home && !is_in_memory(home)) {
+        return PATCH_NOT_LOADED;
+    }
+    if (global && home && global->is_thread_local != is_for_thread_data(patch->result.def)) {
+        return PATCH_THREAD_MISMATCH;
+    }
+    const PatchOutcome outcome = link->options->shared || is_outside(link, global)
+                                     ? load_time_outcome(link, patch, home)
+                                     : PATCH_DONE;
+    // Code tests an undefined weak symbol before it calls it.
+    const bool fits =
+        patch->result.verdict == RELOC_OK || (undefined && patch->result.def->type == R_MIPS_26);
+    return outcome == PATCH_DONE && !fits ? PATCH_DOES_NOT_FIT : outcome;
+}
+
+static void conclude(Link *link, const Patch *patch) {
+    if (patch->outcome == PATCH_FOR_LOADER) {
+        vec_add(link->arena, &link->patches->for_loader, *patch);
+    } else if (patch->outcome != PATCH_DONE) {
+        report_patch(link, patch);
+    }
+    if (link->options->keeps_records) {
+        vec_add(link->arena, &link->patches->all, *patch);
+    }
+}
+
+// Returns the patched word.
+static uint32_t relocate(const Relocator *relocator, uint32_t record, const RelocDef *def) {
+    Link *link = relocator->link;
+    const Piece *piece = relocator->piece;
+    const uint32_t index = ELF32_R_SYM(piece->section->relocs[record].r_info);
+    const Elf32_Sym *symbol = &relocator->object->symbols.items[index];
+    Global *global = piece->input->globals[index];
+    const Piece *home = global ? global->piece : piece_of(piece->input, symbol);
+    const uint32_t word = original_word(relocator, record);
+    Patch patch = {.piece = piece,
+                   .offset = piece->section->relocs[record].r_offset,
+                   .symbol = index,
+                   .global = global};
+    RelocInputs in = {.S = global ? global->address : (home ? home->address : 0) + symbol->st_value,
+                      .A = addend_of(relocator, record, def, !global),
+                      .P = piece->address + patch.offset,
+                      .GP = GP_VALUE,
+                      .T = link->layout->tls_start};
+    if (piece->output->area == AREA_DEBUG) {
+        return reloc_apply(def, in, word).after;
+    }
+    patch.target = in.S + in.A;
+    if (def->base == BASE_GOT ||
+        (global && (global->is_pic_code || global == link->symbols->gp_disp))) {
+        got_redirect(link, &patch, def, &in);
+    }
+    patch.result = reloc_apply(def, in, word);
+    patch.outcome = outcome_of(link, &patch, home);
+    if (UNLIKELY(patch.outcome != PATCH_DONE || link->options->keeps_records)) {
+        const uint8_t *names = piece->section->written_names;
+        patch.written = names ? read_u32(names + 4 * (size_t)record, link->big_endian) : 0;
+        conclude(link, &patch);
+    }
+    return patch.result.after;
+}
+
+static void relocate_piece(Relocator *relocator, const Piece *piece) {
+    const Section *section = piece->section;
+    relocator->piece = piece;
+    relocator->object = piece->input->object;
+    if (!piece->partners || !section->bytes) {
+        return;
+    }
+    uint8_t *bytes = piece->output->bytes + (piece->address - piece->output->address);
+    memcpy(bytes, section->bytes, section->size);
+    for (uint32_t i = 0; i < section->reloc_count; i++) {
+        const RelocDef *def = relocator->defs[ELF32_R_TYPE(section->relocs[i].r_info)];
+        if (def) {
+            write_u32(bytes + section->relocs[i].r_offset, relocate(relocator, i, def),
+                      relocator->link->big_endian);
+        }
+    }
+}
+
+static void relocate_input(Relocator *relocator, const Input *input) {
+    for (uint32_t i = 1; i < input->object->symbols.count; i++) {
+        if (input->globals[i]) {
+            // They lie all over memory, and each may straddle two cache lines.
+            __builtin_prefetch(&input->globals[i]->address);
+            __builtin_prefetch((const void *)&input->globals[i]->definer);
+        }
+    }
+    for (uint32_t i = 1; i < input->object->section_count; i++) {
+        if (input->pieces[i].output) {
+            relocate_piece(relocator, &input->pieces[i]);
+        }
+    }
+}
+
+void relocate_all(Link *link) {
+    Relocator relocator = {.link = link};
+    for (uint32_t type = 0; type < COUNT_OF(relocator.defs); type++) {
+        relocator.defs[type] = reloc_by_type(type);
+    }
+    vec_each (output, &link->layout->outputs) {
+        if ((*output)->type != SHT_NOBITS) {
+            (*output)->bytes = arena_alloc(link->arena, (*output)->size);
+        }
+    }
+    vec_each (input, &link->files->objects) {
+        relocate_input(&relocator, *input);
+    }
+}

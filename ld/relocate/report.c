@@ -1,0 +1,106 @@
+// The wording of errors about relocations.
+#include "ld/relocate/patch.h"
+#include "ld/state.h"
+#include "ld/symbols/hints.h"
+
+static bool jumps_to_data(const Patch *patch) {
+    const Input *input = patch->piece->input;
+    const Piece *home = patch->global
+                            ? patch->global->piece
+                            : piece_of(input, &input->object->symbols.items[patch->symbol]);
+    const bool jumps =
+        patch->result.def->type == R_MIPS_26 || patch->result.def->type == R_MIPS_PC16;
+    return jumps && home && !is_code(home->section->flags);
+}
+
+const char *patch_problem(Link *link, const Patch *patch) {
+    Arena *arena = link->arena;
+    const char *name = target_of(link, patch).name;
+    const char *type = patch->result.def->name;
+    switch (patch->outcome) {
+    case PATCH_UNDEFINED: return arena_printf(arena, "undefined symbol '%s'", name);
+    case PATCH_DOES_NOT_FIT:
+        if (patch->result.def->base == BASE_GOT) {
+            return arena_printf(arena,
+                                "the GOT slot for '%s' is out of reach of $gp: small data and "
+                                "the GOT must fit in 64 KiB together",
+                                name);
+        }
+        if (jumps_to_data(patch)) {
+            return arena_printf(arena,
+                                "this cannot reach '%s', which is among the data; if it is code, "
+                                "put '.text' on a line before it",
+                                name);
+        }
+        if (patch->result.def->type == R_MIPS_16) {
+            return arena_printf(arena,
+                                "%s; code that reaches a label in one word, as after mas "
+                                "--compact, must be linked with -Ttext and -Tdata below 0x8000",
+                                reloc_problem(arena, &patch->result, name));
+        }
+        return reloc_problem(arena, &patch->result, name);
+    case PATCH_NOT_LOADED:
+        return arena_printf(arena,
+                            "'%s' is in a section that is not loaded into memory; give the "
+                            "section the \"a\" flag",
+                            name);
+    case PATCH_THREAD_MISMATCH:
+        return arena_printf(arena, "'%s' is %sthread-local, but %s uses it as if it were%s", name,
+                            patch->global->is_thread_local ? "" : "not ", type,
+                            patch->global->is_thread_local ? " not" : "");
+    case PATCH_NEEDS_GP:
+        return arena_printf(arena,
+                            "a shared library has no $gp or thread data of its own, so it cannot "
+                            "use %s for '%s'; build it with -fno-pic -mno-abicalls -G0",
+                            type, name);
+    case PATCH_TOO_LATE:
+        return arena_printf(arena,
+                            "%s cannot refer to '%s', whose place in a shared library is known "
+                            "only at load time; %s",
+                            type, name,
+                            patch->result.def->part == PART_BRANCH
+                                ? "use j or jal in place of the branch"
+                                : "use la, or build with -fno-pic -mno-abicalls -G0");
+    default: return NULL;
+    }
+}
+
+// One line of source often makes two holes for one name, and needs only one message.
+static bool repeats_last(Link *link, const Patch *patch, Place place) {
+    const bool repeats = patch->global && patch->global == link->patches->last_reported &&
+                         place.file == link->patches->last_reported_place.file &&
+                         place.line == link->patches->last_reported_place.line;
+    link->patches->last_reported = patch->global;
+    link->patches->last_reported_place = place;
+    return repeats;
+}
+
+void report_patch(Link *link, const Patch *patch) {
+    Global *global = patch->global;
+    if (has_too_many_errors(link)) {
+        return;
+    }
+    const Place place = place_in_piece(link, patch->piece, patch->offset);
+    if (repeats_last(link, patch, place)) {
+        return;
+    }
+    const char *problem = patch_problem(link, patch);
+    if (place.line) {
+        diag_report(link->diag, SEVERITY_ERROR, place, "%s", problem);
+    } else {
+        diag_report(link->diag, SEVERITY_ERROR, place,
+                    patch->piece->input->object->compiled ? "%s (in %s)" : "%s (at %s)", problem,
+                    named_place_text(link, name_in_piece(link, patch->piece, patch->offset)));
+    }
+    if (!global || global->was_reported) {
+        return;
+    }
+    global->was_reported = true;
+    if (patch->outcome == PATCH_UNDEFINED) {
+        suggest_definition(link, global->name, patch->piece->input);
+    } else if (global->definer) {
+        diag_report(link->diag, SEVERITY_NOTE,
+                    place_of_symbol(link, global->definer, global->index), "'%s' is defined here",
+                    global->name);
+    }
+}

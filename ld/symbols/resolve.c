@@ -1,0 +1,208 @@
+#include "ld/symbols/resolve.h"
+
+#include "ld/input/lines.h"
+#include "ld/state.h"
+#include "ld/symbols/hints.h"
+
+// The name is copied next to its Global, so that one trip to memory fetches both.
+static Global *enter_global(Link *link, Name name) {
+    MapEntry *entry =
+        map_enter_hashed(link->arena, &link->symbols->by_name, name.text, name.length, name.hash);
+    if (!entry->value) {
+        Global *global = arena_alloc(link->arena, sizeof *global + name.length + 1);
+        entry->key = global->name = memcpy(global + 1, name.text, name.length);
+        entry->value = global;
+        vec_add(link->arena, &link->symbols->all, global);
+    }
+    return entry->value;
+}
+
+static void note_use(Link *link, Global *global, const Input *user, bool weak) {
+    const bool first_need = !weak && !global->is_needed;
+    if (first_need || (!global->first_user && !global->is_needed)) {
+        global->first_user = user;
+        if (global->kind <= GLOBAL_EXTERN) {
+            vec_add(link->arena, &link->symbols->wanted, global);
+        }
+    }
+    global->is_needed |= !weak;
+}
+
+Global *require_symbol(Link *link, const char *name, const Input *user, bool weak) {
+    Global *global = enter_global(link, hashed_name(name));
+    note_use(link, global, user, weak);
+    return global;
+}
+
+static GlobalKind kind_of(const Input *input, const Elf32_Sym *symbol) {
+    switch (symbol->st_shndx) {
+    case SHN_UNDEF:
+    case SHN_MIPS_SUNDEFINED: return GLOBAL_UNDEFINED;
+    case SHN_MIPS_SCOMMON: return GLOBAL_EXTERN;
+    case SHN_COMMON: return GLOBAL_COMMON;
+    default: break;
+    }
+    // A section group holds something that many files may each have a copy of.
+    const Piece *piece = piece_of(input, symbol);
+    const bool one_of_many = piece && (piece->section->flags & SHF_GROUP);
+    return ELF32_ST_BIND(symbol->st_info) != STB_GLOBAL || one_of_many ? GLOBAL_WEAK
+                                                                       : GLOBAL_DEFINED;
+}
+
+static void define(Global *global, GlobalKind kind, Input *input, uint32_t index) {
+    const Elf32_Sym *symbol = &input->object->symbols.items[index];
+    global->kind = (uint8_t)kind;
+    global->definer = input;
+    global->index = index;
+    global->info = symbol->st_info;
+    global->piece = piece_of(input, symbol);
+    global->value = symbol->st_value;
+    global->size = symbol->st_size;
+    const uint32_t flags = global->piece ? global->piece->section->flags : 0;
+    global->is_thread_local = flags & SHF_TLS;
+    global->is_pic_code = is_code(flags) && (input->object->flags & EF_MIPS_PIC);
+}
+
+// Files that set room aside under one name share it, and it is as large as any of them asks.
+static void define_common(Global *global, GlobalKind kind, Input *input, uint32_t index) {
+    const Elf32_Sym *symbol = &input->object->symbols.items[index];
+    const bool was_common = global->kind == GLOBAL_EXTERN || global->kind == GLOBAL_COMMON;
+    const uint32_t size = (uint32_t)max_u64(was_common ? global->size : 0, symbol->st_size);
+    if (kind > global->kind) {
+        define(global, kind, input, index);
+    } else if (!was_common) {
+        return;
+    }
+    global->size = size;
+    global->align = (uint32_t)max_u64(global->align, symbol->st_value);
+}
+
+static void check_symbol(Link *link, const Input *input, const Elf32_Sym *symbol,
+                         const char *name) {
+    const bool common = symbol->st_shndx == SHN_COMMON || symbol->st_shndx == SHN_MIPS_SCOMMON;
+    if (ELF32_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC) {
+        diag_error(link->diag, "%s: '%s' is an indirect function (ifunc), which is not supported",
+                   input_name(input), name);
+    } else if (common && same_text(name, "__gnu_lto_slim")) {
+        diag_error(link->diag, "%s holds no machine code; compile it without -flto",
+                   input_name(input));
+    } else if (common ? symbol->st_value && !is_power_of_two(symbol->st_value)
+                      : symbol->st_shndx >= SHN_LORESERVE && symbol->st_shndx != SHN_ABS &&
+                            symbol->st_shndx != SHN_MIPS_SUNDEFINED) {
+        diag_error(link->diag, "%s is damaged: '%s' has a bad section or alignment",
+                   input_name(input), name);
+    }
+}
+
+static Global *enter_symbol(Link *link, Input *input, uint32_t index, Name name) {
+    const Elf32_Sym *symbol = &input->object->symbols.items[index];
+    Global *global = enter_global(link, name);
+    const GlobalKind kind = kind_of(input, symbol);
+    const uint32_t visibility = ELF32_ST_VISIBILITY(symbol->st_other);
+    check_symbol(link, input, symbol, global->name);
+    global->is_hidden |= visibility == STV_HIDDEN || visibility == STV_INTERNAL;
+    if (kind == GLOBAL_UNDEFINED || kind == GLOBAL_EXTERN) {
+        note_use(link, global, input, symbol_is_weak(symbol));
+    }
+    if (kind == GLOBAL_EXTERN || kind == GLOBAL_COMMON) {
+        define_common(global, kind, input, index);
+    } else if (kind > global->kind) {
+        define(global, kind, input, index);
+    } else if (kind == GLOBAL_DEFINED && (symbol->st_shndx != SHN_ABS || global->piece ||
+                                          global->value != symbol->st_value)) {
+        report_duplicate(link, global, input, index);
+    }
+    return global;
+}
+
+static void enter_batch(Link *link, Input *input, const uint32_t *indexes, uint32_t count) {
+    Map *map = &link->symbols->by_name;
+    Name names[NAMES_AT_ONCE];
+    map_reserve(link->arena, map, map->count + count);
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = hashed_name(symbol_name(&input->object->symbols, indexes[i]));
+        map_prefetch_slot(map, names[i].hash);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        map_prefetch_contents(map, names[i].hash);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        input->globals[indexes[i]] = enter_symbol(link, input, indexes[i], names[i]);
+    }
+}
+
+void enter_symbols(Link *link, Input *input) {
+    const SymbolTable *table = &input->object->symbols;
+    input->globals = arena_array(link->arena, Global *, table->count);
+    for (uint32_t next = 1; next < table->count;) {
+        uint32_t indexes[NAMES_AT_ONCE];
+        uint32_t count = 0;
+        for (; next < table->count && count < NAMES_AT_ONCE; next++) {
+            if (!symbol_is_private(&table->items[next])) {
+                indexes[count++] = next;
+            }
+        }
+        enter_batch(link, input, indexes, count);
+    }
+}
+
+Input *enter_object(Link *link, const char *name, Bytes contents, uint32_t position) {
+    Input *input = read_object(link, name, contents, position);
+    if (input) {
+        enter_symbols(link, input);
+    }
+    return input;
+}
+
+Global *new_alias(Link *link, const char *name, Piece *piece, uint32_t offset) {
+    Global *alias = arena_new(link->arena, Global);
+    *alias = (Global){.name = name, .kind = GLOBAL_DEFINED, .piece = piece, .value = offset};
+    alias->definer = piece ? piece->input : NULL;
+    alias->is_pic_code = piece && (piece->input->object->flags & EF_MIPS_PIC);
+    return alias;
+}
+
+Globals private_labels(Link *link, const char *name) {
+    Globals found = {0};
+    vec_each (input, &link->files->objects) {
+        const SymbolTable *table = &(*input)->object->symbols;
+        for (uint32_t i = 1; i < table->count; i++) {
+            const Elf32_Sym *symbol = &table->items[i];
+            if (symbol_is_private(symbol) && symbol_is_label(symbol) && piece_of(*input, symbol) &&
+                same_text(symbol_name(table, i), name)) {
+                vec_add(link->arena, &found,
+                        new_alias(link, name, piece_of(*input, symbol), symbol->st_value));
+                (*vec_last(&found))->index = i;
+            }
+        }
+    }
+    return found;
+}
+
+void lend_private_label(Link *link, Global *global) {
+    const Globals labels = private_labels(link, global->name);
+    if (labels.count == 1) {
+        define(global, GLOBAL_DEFINED, labels.items[0]->definer, labels.items[0]->index);
+    }
+}
+
+// SPIM lets one file use another's label, whether or not it is declared global.
+void lend_private_labels(Link *link) {
+    if (dialect_asked_for(&link->dialect).tool != COMPAT_SPIM) {
+        return;
+    }
+    vec_each (each, &link->symbols->all) {
+        Global *global = *each;
+        if (global->kind != GLOBAL_UNDEFINED || !global->is_needed) {
+            continue;
+        }
+        lend_private_label(link, global);
+        if (global->definer && !same_text(global->name, "main")) {
+            diag_report(link->diag, SEVERITY_WARNING,
+                        place_of_symbol(link, global->definer, global->index),
+                        "'%s' is private to this file, but --compat=spim lets other files use it",
+                        global->name);
+            diag_help(link->diag, "add '.globl %s' to say so", global->name);
+        }
+    }
+}

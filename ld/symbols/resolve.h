@@ -1,0 +1,85 @@
+// Symbol resolution. A Global is the one meaning that all the files share for a name.
+#pragma once
+
+#include "ld/input/input.h"
+
+// A later kind of definition replaces an earlier one.
+typedef enum {
+    GLOBAL_UNDEFINED,
+    GLOBAL_PROVIDED, // by the linker itself
+    GLOBAL_EXTERN,   // ".extern NAME SIZE": room that is set aside unless anything defines it
+    GLOBAL_IMPORTED, // from a shared library, at load time
+    GLOBAL_WEAK,
+    GLOBAL_COMMON,
+    GLOBAL_DEFINED,
+} GlobalKind;
+
+struct Global {
+    uint32_t address;
+    uint8_t kind;
+    uint8_t info;     // the definition's type and binding
+    bool is_needed;   // some use of it is not weak
+    bool is_left_out; // its section is not in memory
+    bool is_hidden, is_thread_local, is_pic_code, is_near_gp, was_reported;
+    Piece *piece; // null if its value is not in a section
+    Input *definer;
+    const char *name;
+    const Input *first_user; // null if only the linker asked for it
+    uint32_t index;          // in the definer's symbol table
+    uint32_t value, size, align;
+    uint32_t stub, dynamic_index;
+};
+
+typedef VEC(Global *) Globals;
+
+typedef struct {
+    const char *text;
+    uint32_t length, hash;
+} Name;
+
+typedef struct Symbols {
+    Map by_name;
+    Globals all;
+    Map offers;     // what the libraries could supply, by name
+    Globals wanted; // names to be looked for in the libraries
+    uint32_t wanted_done;
+    Global *entry;
+    Global *main; // what the start-up routine calls
+    const Global *gp_disp;
+    uint64_t names_read; // in search of hints
+} Symbols;
+
+static inline Global *find_global(const Link *link, const char *name) {
+    return map_get_text(&link->symbols->by_name, name);
+}
+
+// Whether its definition is left for the loader to find.
+static inline bool is_outside(const Link *link, const Global *global) {
+    return global && (global->kind == GLOBAL_IMPORTED ||
+                      (global->kind == GLOBAL_UNDEFINED && link->options->shared));
+}
+
+// In a large link, looking names up one at a time would be mostly waiting for memory.
+enum { NAMES_AT_ONCE = 64 };
+
+static inline Name hashed_name(const char *text) {
+    const size_t length = strlen(text);
+    return (Name){text, (uint32_t)length, map_hash((const uint8_t *)text, length)};
+}
+
+void enter_symbols(Link *link, Input *input);
+// Reads the object too. Returns null if it reported an error.
+Input *enter_object(Link *link, const char *name, Bytes contents, uint32_t position);
+
+// Has the libraries asked for the name. `user` is null if only the linker wants it.
+Global *require_symbol(Link *link, const char *name, const Input *user, bool weak);
+
+// A stand-in that lets the linker, and nobody else, refer to a place that has no global name.
+Global *new_alias(Link *link, const char *name, Piece *piece, uint32_t offset);
+// An alias for each file's private label of that name.
+Globals private_labels(Link *link, const char *name);
+
+// If exactly one file has a private label of the global's name, that becomes its definition.
+void lend_private_label(Link *link, Global *global);
+// Under --compat=spim, does so for every name that is missing.
+void lend_private_labels(Link *link);

@@ -1,0 +1,372 @@
+// A packet is "$TEXT#SUM". Numbers and bytes inside it are hexadecimal, and one that we do not
+// know gets an empty reply.
+#include "sim/cli/gdb/gdb.h"
+
+#include "common/diag/render.h"
+#include "sim/debug/breakpoints.h"
+#include "sim/debug/motion.h"
+#include "sim/os/process/backtrace.h"
+#include "sim/os/process/process.h"
+
+#include <ctype.h>
+
+// gdb's numbers for signals, and for kinds of breakpoint.
+enum { GDB_SIGINT = 2, GDB_SIGILL = 4, GDB_SIGTRAP, GDB_SIGABRT, GDB_SIGFPE = 8 };
+enum { GDB_SIGSEGV = 11, GDB_SIGXCPU = 24 };
+enum { POINT_SOFTWARE, POINT_HARDWARE, POINT_WRITE, POINT_READ, POINT_ACCESS };
+enum { MAX_POINTS = 1 << 12 };
+
+// Text
+
+void gdb_reply(Gdb *gdb, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(gdb->arena, &gdb->reply, format, arguments);
+    va_end(arguments);
+}
+
+static void reply_bytes(Gdb *gdb, const uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        const char digits[] = {"0123456789abcdef"[bytes[i] >> 4],
+                               "0123456789abcdef"[bytes[i] & 15]};
+        buffer_append(gdb->arena, &gdb->reply, digits, sizeof digits);
+    }
+}
+
+static void send_reply(Gdb *gdb) {
+    uint8_t sum = 0;
+    vec_each (byte, &gdb->reply) {
+        sum += *byte;
+    }
+    gdb->frame.count = 0;
+    buffer_printf(gdb->arena, &gdb->frame, "$%s#%02x", buffer_text(gdb->arena, &gdb->reply), sum);
+    gdb->reply.count = 0;
+    gdb->send(gdb->link, buffer_bytes(&gdb->frame));
+}
+
+void gdb_send_output(Gdb *gdb, Bytes bytes) {
+    for (size_t done = 0; done < bytes.size; done += GDB_PACKET_SIZE / 4) {
+        gdb_reply(gdb, "O");
+        reply_bytes(gdb, bytes.data + done, min_u64(bytes.size - done, GDB_PACKET_SIZE / 4));
+        send_reply(gdb);
+    }
+}
+
+static uint8_t digit_value(uint8_t digit) {
+    return (uint8_t)(isdigit(digit) ? digit - '0' : tolower(digit) - 'a' + 10);
+}
+
+// Reads a number and the character after it. gdb may extend an address's sign to 64 bits.
+static bool take_number(const char **text, char end, uint32_t *number) {
+    const char *start = *text;
+    for (*number = 0; isxdigit((unsigned char)**text); ++*text) {
+        *number = *number << 4 | digit_value((uint8_t) * *text);
+    }
+    const bool valid = *text > start && **text == end;
+    *text += valid && end;
+    return valid;
+}
+
+// The text must be exactly that many bytes.
+static bool read_bytes(const char *text, uint8_t *bytes, size_t size) {
+    if (strspn(text, "0123456789abcdefABCDEF") != 2 * size || text[2 * size]) {
+        return false;
+    }
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = (uint8_t)(digit_value((uint8_t)text[2 * i]) << 4 |
+                             digit_value((uint8_t)text[2 * i + 1]));
+    }
+    return true;
+}
+
+// Registers
+
+static void reply_registers(Gdb *gdb) {
+    Machine *machine = gdb->debugger.control.machine;
+    for (uint32_t number = 0; number < GDB_REGISTERS; number++) {
+        uint8_t bytes[4];
+        write_u32(bytes, gdb_read_register(machine, number), machine->memory.big_endian);
+        reply_bytes(gdb, bytes, sizeof bytes);
+    }
+}
+
+static bool write_all_registers(Gdb *gdb, const char *text) {
+    Machine *machine = gdb->debugger.control.machine;
+    uint8_t bytes[4 * GDB_REGISTERS];
+    const bool valid = read_bytes(text, bytes, sizeof bytes);
+    for (uint32_t number = 0; valid && number < GDB_REGISTERS; number++) {
+        const uint32_t value = read_u32(bytes + 4 * number, machine->memory.big_endian);
+        if (value != gdb_read_register(machine, number)) {
+            gdb_write_register(gdb, number, value);
+        }
+    }
+    return valid;
+}
+
+static bool write_one_register(Gdb *gdb, const char *text) {
+    uint32_t number = 0;
+    uint8_t bytes[4];
+    if (!take_number(&text, '=', &number) || number >= GDB_REGISTERS ||
+        !read_bytes(text, bytes, sizeof bytes)) {
+        return false;
+    }
+    gdb_write_register(gdb, number,
+                       read_u32(bytes, gdb->debugger.control.machine->memory.big_endian));
+    return true;
+}
+
+static void reply_description(Gdb *gdb, const char *text) {
+    uint32_t offset = 0;
+    uint32_t size = 0;
+    if (!take_number(&text, ',', &offset) || !take_number(&text, '\0', &size)) {
+        gdb_reply(gdb, "E01");
+        return;
+    }
+    gdb_reply(gdb, "l");
+    gdb_describe_target(gdb);
+    uint8_t *xml = gdb->reply.items + 1;
+    offset = (uint32_t)min_u64(offset, gdb->reply.count - 1);
+    const uint32_t left = gdb->reply.count - 1 - offset;
+    memmove(xml, xml + offset, left);
+    xml[-1] = size < left ? 'm' : 'l';
+    gdb->reply.count = 1 + (uint32_t)min_u64(size, left);
+}
+
+// Memory
+
+static void reply_memory(Gdb *gdb, const char *text) {
+    Memory *memory = &gdb->debugger.control.machine->memory;
+    uint8_t bytes[GDB_PACKET_SIZE / 2];
+    uint32_t address = 0;
+    uint32_t size = 0;
+    const bool valid = take_number(&text, ',', &address) && take_number(&text, '\0', &size);
+    size = memory_extent(memory, address, (uint32_t)min_u64(size, sizeof bytes), PAGE_MAPPED);
+    if (valid && size && memory_peek(memory, address, bytes, size)) {
+        reply_bytes(gdb, bytes, size);
+    } else {
+        gdb_reply(gdb, "E01");
+    }
+}
+
+static bool write_memory(Gdb *gdb, const char *text) {
+    uint8_t bytes[GDB_PACKET_SIZE / 2];
+    uint32_t address = 0;
+    uint32_t size = 0;
+    return take_number(&text, ',', &address) && take_number(&text, ':', &size) &&
+           size <= sizeof bytes && read_bytes(text, bytes, size) &&
+           (size == 0 || control_set_memory(&gdb->debugger.control, address, bytes, size));
+}
+
+// Breakpoints and watchpoints
+
+static bool is_same_point(const Breakpoint *a, const Breakpoint *b) {
+    return a->accessed.start == b->accessed.start && a->accessed.size == b->accessed.size &&
+           a->on_read == b->on_read && a->on_write == b->on_write;
+}
+
+// gdb names a point by its kind and range, so even a breakpoint keeps its range in `accessed`.
+static bool change_point(Gdb *gdb, const char *text, bool insert) {
+    Debugger *debugger = &gdb->debugger;
+    Breakpoint wanted = {0};
+    uint32_t type = 0;
+    if (!take_number(&text, ',', &type) || !take_number(&text, ',', &wanted.accessed.start) ||
+        !take_number(&text, '\0', &wanted.accessed.size) || type > POINT_ACCESS) {
+        return false;
+    }
+    wanted.on_read = type == POINT_READ || type == POINT_ACCESS;
+    wanted.on_write = type == POINT_WRITE || type == POINT_ACCESS;
+    vec_each (point, &debugger->breakpoints) {
+        point->chosen = is_same_point(point, &wanted);
+    }
+    breakpoints_delete_chosen(debugger);
+    if (!insert || debugger->breakpoints.count == MAX_POINTS) {
+        return !insert;
+    }
+    if (type < POINT_WRITE) {
+        vec_add(gdb->arena, &wanted.addresses, wanted.accessed.start);
+    }
+    breakpoints_add(debugger, wanted);
+    return true;
+}
+
+// Moving
+
+static uint32_t signal_for_stop(const Machine *machine) {
+    if (machine->stop.kind != STOP_FAULT) {
+        return machine->stop.kind == STOP_LIMIT ? GDB_SIGXCPU : GDB_SIGABRT;
+    }
+    switch (machine->exception.code) {
+    case EXCEPTION_LOAD:
+    case EXCEPTION_STORE: return GDB_SIGSEGV;
+    case EXCEPTION_RESERVED:
+    case EXCEPTION_COPROCESSOR: return GDB_SIGILL;
+    case EXCEPTION_OVERFLOW:
+    case EXCEPTION_FLOAT: return GDB_SIGFPE;
+    default: return GDB_SIGABRT;
+    }
+}
+
+static void reply_stop(Gdb *gdb) {
+    Machine *machine = gdb->debugger.control.machine;
+    gdb->finished = machine->stop.kind == STOP_EXIT || machine->stop.kind == STOP_SIGNAL;
+    if (gdb->finished) {
+        gdb_reply(gdb, "W%02x", stop_status(&machine->stop));
+        return;
+    }
+    backtrace_report_stop(machine);
+    diag_flush(process_of(machine)->diag);
+    gdb->signal = signal_for_stop(machine);
+    gdb_reply(gdb, "S%02x", gdb->signal);
+}
+
+static const char *name_of_watchpoint(const Breakpoint *point) {
+    if (point->on_read) {
+        return point->on_write ? "awatch" : "rwatch";
+    }
+    return "watch";
+}
+
+// A branch and its slot are one step. On MIPS, gdb expects a watchpoint to stop short of the
+// access, and steps over it by itself.
+static void move(Gdb *gdb, Direction direction, bool stepping) {
+    Debugger *debugger = &gdb->debugger;
+    arena_free(debugger->scratch);
+    const Outcome outcome = debugger_move(
+        debugger,
+        (Motion){stepping ? BY_INSTRUCTION_AND_SLOT : UNTIL_STOPPED, .direction = direction}, 1);
+    gdb->signal = outcome.event == EVENT_INTERRUPTED ? GDB_SIGINT : GDB_SIGTRAP;
+    if (outcome.event == EVENT_STOPPED) {
+        reply_stop(gdb);
+        return;
+    }
+    vec_each (point, &outcome.hit) {
+        if (point->on_read || point->on_write) {
+            control_shift(&debugger->control, direction == FORWARD ? BACKWARD : FORWARD);
+            gdb_reply(gdb, "T05%s:%x;", name_of_watchpoint(point), point->accessed.start);
+            return;
+        }
+    }
+    gdb_reply(gdb, outcome.event == EVENT_NO_HISTORY ? "T%02xreplaylog:begin;" : "S%02x",
+              gdb->signal);
+}
+
+// Passing on the signal for a fault kills the program, unless the fault has been dealt with.
+static void move_with_signal(Gdb *gdb, bool stepping) {
+    gdb->finished = gdb->debugger.control.ending.kind != STOP_NONE;
+    if (gdb->finished) {
+        gdb_reply(gdb, "X%02x", gdb->signal);
+    } else {
+        move(gdb, FORWARD, stepping);
+    }
+}
+
+// Packets
+
+static void answer_query(Gdb *gdb, const char *packet) {
+    static const char features[] = "qXfer:features:read:target.xml:";
+    if (starts_with(packet, "qSupported")) {
+        gdb_reply(
+            gdb,
+            "PacketSize=%x;qXfer:features:read+;ReverseStep+;ReverseContinue+;QStartNoAckMode+",
+            GDB_PACKET_SIZE);
+    } else if (starts_with(packet, features)) {
+        reply_description(gdb, packet + strlen(features));
+    } else if (same_text(packet, "QStartNoAckMode")) {
+        gdb->no_acks = true;
+        gdb_reply(gdb, "OK");
+    }
+}
+
+static void reply_outcome(Gdb *gdb, bool succeeded) {
+    gdb_reply(gdb, succeeded ? "OK" : "E01");
+}
+
+static void answer(Gdb *gdb, const char *packet) {
+    const char *rest = packet + 1;
+    switch (*packet) {
+    case '?': gdb_reply(gdb, "S%02x", gdb->signal); break;
+    case 'g': reply_registers(gdb); break;
+    case 'G': reply_outcome(gdb, write_all_registers(gdb, rest)); break;
+    case 'P': reply_outcome(gdb, write_one_register(gdb, rest)); break;
+    case 'm': reply_memory(gdb, rest); break;
+    case 'M': reply_outcome(gdb, write_memory(gdb, rest)); break;
+    case 'Z':
+    case 'z': reply_outcome(gdb, change_point(gdb, rest, *packet == 'Z')); break;
+    case 'c':
+    case 's':
+        if (!*rest) {
+            move(gdb, FORWARD, *packet == 's');
+        }
+        break;
+    case 'C':
+    case 'S': move_with_signal(gdb, *packet == 'S'); break;
+    case 'b':
+        if (same_text(rest, "c") || same_text(rest, "s")) {
+            move(gdb, BACKWARD, *rest == 's');
+        }
+        break;
+    case 'H': gdb_reply(gdb, "OK"); break;
+    case 'D':
+        gdb->finished = gdb->detached = true;
+        gdb_reply(gdb, "OK");
+        break;
+    case 'k': gdb->finished = true; return;
+    default: answer_query(gdb, packet); break;
+    }
+    send_reply(gdb);
+}
+
+static void finish_packet(Gdb *gdb) {
+    const bool intact = gdb->sum == gdb->claimed_sum;
+    if (!gdb->no_acks) {
+        gdb->send(gdb->link, (Bytes){(const uint8_t *)(intact ? "+" : "-"), 1});
+    }
+    if (intact && gdb->length > GDB_PACKET_SIZE) {
+        reply_outcome(gdb, false);
+        send_reply(gdb);
+    } else if (intact) {
+        gdb->packet[gdb->length] = '\0';
+        answer(gdb, gdb->packet);
+    }
+}
+
+static void receive_byte(Gdb *gdb, uint8_t byte) {
+    if (byte == '$') {
+        gdb->phase = GDB_IN_PACKET;
+        gdb->length = gdb->sum = 0;
+    } else if (gdb->phase == GDB_IN_PACKET && byte == '#') {
+        gdb->phase = GDB_CHECKSUM_HIGH;
+    } else if (gdb->phase == GDB_IN_PACKET) {
+        gdb->sum += byte;
+        if (gdb->length <= GDB_PACKET_SIZE) {
+            gdb->packet[gdb->length++] = (char)byte;
+        }
+    } else if (gdb->phase == GDB_CHECKSUM_HIGH) {
+        gdb->claimed_sum = (uint8_t)(digit_value(byte) << 4);
+        gdb->phase = GDB_CHECKSUM_LOW;
+    } else if (gdb->phase == GDB_CHECKSUM_LOW) {
+        gdb->claimed_sum |= digit_value(byte);
+        gdb->phase = GDB_BETWEEN;
+        finish_packet(gdb);
+    } else if (byte == '-' && gdb->frame.count) {
+        gdb->send(gdb->link, buffer_bytes(&gdb->frame));
+    }
+}
+
+void gdb_receive(Gdb *gdb, Bytes bytes) {
+    for (size_t i = 0; i < bytes.size && !gdb->finished; i++) {
+        receive_byte(gdb, bytes.data[i]);
+    }
+}
+
+Gdb *gdb_new(Machine *machine, Observers *observers, GdbSender *send, void *link) {
+    Arena *arena = process_of(machine)->arena;
+    Gdb *gdb = arena_new(arena, Gdb);
+    *gdb = (Gdb){.debugger = {.arena = arena, .scratch = arena_child(arena)},
+                 .arena = arena,
+                 .send = send,
+                 .link = link,
+                 .signal = GDB_SIGTRAP};
+    debugger_attach(&gdb->debugger, machine, observers);
+    return gdb;
+}

@@ -1,0 +1,17 @@
+// --debug: the prompt. Commands come from standard input, and everything is said on standard error.
+#pragma once
+
+#include "sim/observe/step/step.h"
+
+// How the debugger has the program started again. The last two return false if they reported an
+// error.
+typedef struct {
+    void *context;
+    bool (*is_stale)(void *context); // a file that the program was built from has changed
+    bool (*rebuild)(void *context);
+    // Puts the same Machine and Observers back at the program's start, and frees the run's arena.
+    bool (*restart)(void *context);
+} Launcher;
+
+// Takes commands until `quit` or the end of input, and leaves the outcome in Machine.stop.
+void repl_run(Machine *machine, Observers *observers, Launcher launcher);

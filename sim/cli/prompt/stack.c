@@ -1,0 +1,145 @@
+// Draws the stack. A frame reaches from $sp as it was when its function was called down to where
+// it was at the next call, and the history says which instruction stored each word.
+#include "sim/cli/prompt/prompt.h"
+#include "sim/debug/debugger.h"
+#include "sim/os/process/backtrace.h"
+#include "sim/os/process/process.h"
+
+enum { DEFAULT_FRAMES = 6, MOST_FRAMES = 1000, EDGE_WORDS = 16 };
+
+typedef struct {
+    uint32_t address;
+    uint32_t stored_at; // 0 if no store is known
+} Word;
+
+typedef struct {
+    Activation activation;
+    uint32_t low, high;
+    uint32_t return_address;
+    VEC(Word) words; // from the highest; a large frame shows only its two edges
+} Picture;
+
+typedef VEC(Picture) Pictures;
+
+static Pictures find_frames(Prompt *prompt, uint32_t most) {
+    Machine *machine = prompt->machine;
+    const uint32_t depth = call_stack_count(&machine->calls);
+    const uint32_t levels = backtrace_depth(machine, machine->cpu.pc);
+    Pictures pictures = {0};
+    uint32_t low = machine->cpu.regs[REG_SP];
+    for (uint32_t level = 0; level < levels && level < most; level++) {
+        const uint32_t high =
+            level < depth ? history_sp_at_call(&prompt->debugger.control.history, machine, level)
+                          : process_of(machine)->stack.sp;
+        Picture picture = {.low = low & ~3U,
+                           .high = (uint32_t)max_u64(high, low) & ~3U,
+                           .return_address =
+                               level < depth ? machine->calls.top[level].return_address : 0};
+        backtrace_level(machine, machine->cpu.pc, level, &picture.activation);
+        for (uint32_t address = picture.high; address > picture.low;) {
+            const bool at_gap = picture.words.count == EDGE_WORDS;
+            address = at_gap ? (uint32_t)min_u64(address, picture.low + 4 * EDGE_WORDS) : address;
+            address -= 4;
+            vec_add(prompt->scratch, &picture.words, (Word){address});
+        }
+        vec_add(prompt->scratch, &pictures, picture);
+        low = picture.high;
+    }
+    return pictures;
+}
+
+static void note_store(Pictures *pictures, uint32_t first_open, uint32_t pc, Range range) {
+    for (uint32_t i = first_open; i < pictures->count; i++) {
+        Picture *picture = &pictures->items[i];
+        if (!ranges_overlap(range, (Range){picture->low, picture->high - picture->low})) {
+            continue;
+        }
+        vec_each (word, &picture->words) {
+            if (!word->stored_at && ranges_overlap(range, (Range){word->address, 4})) {
+                word->stored_at = pc;
+            }
+        }
+    }
+}
+
+// Reads the history backward. A store from before a frame's own call is only a leftover.
+static void find_stores(const RunHistory *history, Pictures *pictures) {
+    uint32_t first_open = 0;
+    uint32_t finished_calls = 0; // that the reading is inside
+    for (uint64_t at = history->now;
+         at-- > history_oldest(history) && first_open < pictures->count;) {
+        const Change *change = history_at(history, at);
+        if (change->kind == CHANGE_PUSH) {
+            finished_calls++;
+        } else if (change->kind == CHANGE_POP) {
+            first_open += finished_calls == 0;
+            finished_calls -= finished_calls != 0;
+        } else if (change->kind == CHANGE_MEMORY && at > history_oldest(history) &&
+                   history_at(history, at - 1)->kind == CHANGE_STEP) {
+            note_store(pictures, first_open, history_at(history, at - 1)->place,
+                       (Range){change->place, change->reg});
+        }
+    }
+}
+
+static const char *contents(Prompt *prompt, const Picture *picture, Word word, uint32_t value) {
+    Machine *machine = prompt->machine;
+    const Op *op = word.stored_at ? op_at(machine, word.stored_at) : NULL;
+    const bool is_store = op && op_class(op) == CLASS_STORE;
+    if (is_store ? op->d == REG_RA : value && value == picture->return_address) {
+        return arena_printf(prompt->scratch, "saved $ra, to %s",
+                            debuginfo_where(process_of(machine)->debug, value));
+    }
+    return is_store ? arena_printf(prompt->scratch, "%s %s, at %s",
+                                   reg_is_callee_saved(op->d) ? "saved" : "stored", reg_name(op->d),
+                                   debuginfo_where(process_of(machine)->debug, word.stored_at))
+                    : "";
+}
+
+static const char *pointers_to(const Machine *machine, uint32_t address) {
+    static const char *const texts[] = {"", "$sp ->", "$fp ->", "$sp $fp ->"};
+    return texts[(machine->cpu.regs[REG_SP] == address) +
+                 2 * (machine->cpu.regs[REG_FP] == address)];
+}
+
+static void draw_frame(Prompt *prompt, const Picture *picture, uint32_t level) {
+    Machine *machine = prompt->machine;
+    say(prompt, "%22s+------------------------+ #%u %s at %s, %u bytes\n", "", level,
+        picture->activation.function,
+        debuginfo_where(process_of(machine)->debug, picture->activation.pc),
+        picture->high - picture->low);
+    vec_each (word, &picture->words) {
+        uint32_t value = 0;
+        memory_peek_word(&machine->memory, word->address, &value);
+        if (word > picture->words.items && word[-1].address != word->address + 4) {
+            say(prompt, "%22s| %-22s |\n", "", "...");
+        }
+        const char *note = contents(prompt, picture, *word, value);
+        say(prompt, "%10s 0x%08x | 0x%08x %11d | %3u($sp)%s%s\n",
+            pointers_to(machine, word->address), word->address, value, (int32_t)value,
+            word->address - picture->low, *note ? "  " : "", note);
+    }
+}
+
+bool command_stack(Prompt *prompt, const char *arguments) {
+    const uint32_t *regs = prompt->machine->cpu.regs;
+    uint32_t most = DEFAULT_FRAMES;
+    if (*arguments && !evaluate_text(&prompt->debugger, arguments, WANT_VALUE, &most)) {
+        return false;
+    }
+    if (most < 1 || most > MOST_FRAMES) {
+        return complain(prompt, "the number of frames must be from 1 to %d", MOST_FRAMES);
+    }
+    Pictures pictures = find_frames(prompt, most + 1);
+    if (pictures.count > most) {
+        say(prompt, "%22s  (there are older frames; try `stack %u`)\n", "", 2 * most);
+        pictures.count = most;
+    }
+    find_stores(&prompt->debugger.control.history, &pictures);
+    for (uint32_t level = pictures.count; level-- > 0;) {
+        draw_frame(prompt, &pictures.items[level], level);
+    }
+    say(prompt, "%22s+------------------------+ $sp = 0x%08x, $fp = 0x%08x\n", "", regs[REG_SP],
+        regs[REG_FP]);
+    return true;
+}

@@ -1,0 +1,32 @@
+// To add a tool: a row in options.c, and here a function that looks at that option and calls
+// observers_add, with state from Session.run_arena.
+#include "sim/cli/tools.h"
+
+#include "sim/cli/debugging.h"
+#include "sim/cli/display.h"
+#include "sim/cli/signals.h"
+#include "sim/grade/labs.h"
+#include "sim/grade/report.h"
+#include "sim/os/explain.h"
+
+static bool explain(Session *session) {
+    if (!session->options.explain) {
+        return true;
+    }
+    const Buffer text = explain_loading(&session->machine, &session->image);
+    return session_write(session->diag, session->options.explain, &text);
+}
+
+bool tools_start(Session *session) {
+    static bool (*const tools[])(Session *) = {
+        report_check_labels, explain, debugging_attach, labs_attach,
+        display_attach, // last, because it takes the terminal
+    };
+    if (session_start(session)) {
+        signals_guard_run(session);
+    }
+    for (size_t i = 0; session->started && i < COUNT_OF(tools); i++) {
+        session->started = tools[i](session);
+    }
+    return session->started;
+}

@@ -1,0 +1,24 @@
+// Breakpoints and watchpoints: keeping them, and telling when they stop the program.
+#pragma once
+
+#include "sim/debug/debugger.h"
+
+// Gives it the next number. The pointer is good until the list next changes.
+Breakpoint *breakpoints_add(Debugger *debugger, Breakpoint breakpoint);
+void breakpoints_delete_chosen(Debugger *debugger);
+
+// Both parse an expression, and may fail. The second takes it from the watchpoint's `text`.
+bool breakpoint_set_condition(Debugger *debugger, Breakpoint *breakpoint, const char *text);
+bool breakpoint_set_watched(Debugger *debugger, Breakpoint *watchpoint);
+
+// Finds each one's place again in a new build. Returns the numbers of those that are gone.
+Words breakpoints_rebind(Debugger *debugger);
+
+bool has_breakpoint_at(const Debugger *debugger, uint32_t address);
+
+// For a move: before it, at each marked address, after each instruction, and after it.
+void breakpoints_prepare(Debugger *debugger);
+bool breakpoints_hit(void *context);
+bool watchpoints_hit(Debugger *debugger);
+// Counts the hits, and deletes the temporary ones that are used up. Returns copies of those hit.
+Breakpoints breakpoints_collect(Debugger *debugger);

@@ -1,0 +1,478 @@
+// Follows unset values through registers and memory. Copying one is no mistake, so loads, stores
+// and moves only carry its Shadow along. Hand-written code is stopped when it first computes with
+// one. A compiler computes ahead of need, and packs bit fields into words that are partly unset, so
+// its results inherit the Shadow until a branch, an address or a system call depends on them.
+#include "sim/observe/check/check.h"
+
+#include "common/isa/syscall_table.h"
+#include "sim/observe/check/checker.h"
+#include "sim/os/process/process.h"
+
+enum { PRINT_STRING = 4, SBRK = 9, PRINT_CHAR = 11, OPEN = 13, WRITE_FILE = 15 };
+enum { FIRST_DIALOG = 50, LAST_DIALOG = 59 };
+enum { LINUX_EXIT = 4001, LINUX_WRITE = 4004, LINUX_EXIT_GROUP = 4246 };
+
+bool check_is_compiled(Checker *checker, uint32_t pc) {
+    const uint32_t index = pc / 4 % CACHED_ORIGINS;
+    if (UNLIKELY(checker->origins[index].pc != pc + 1)) {
+        const LineRow *row = debuginfo_row(process_of(checker->machine)->debug, pc);
+        checker->origins[index].pc = pc + 1; // so that a zeroed entry matches nothing
+        checker->origins[index].compiled = !row || row->file->compiled;
+    }
+    return checker->origins[index].compiled;
+}
+
+// Registers
+
+ALWAYS_INLINE void set(Checker *checker, const Step *step, uint32_t reg) {
+    checker->regs[reg].unset = 0;
+    checker->written_at[reg] = step->pc;
+    checker->written_step[reg] = checker->machine->steps;
+    if (!checker->is_listed[reg]) {
+        checker->is_listed[reg] = true;
+        checker->exposed[checker->exposed_count++] = (uint8_t)reg;
+    }
+}
+
+// Gives `reg` a value whose `unset` bits are the fault of the register `source`.
+static void derive(Checker *checker, const Step *step, uint32_t reg, uint32_t source,
+                   uint32_t unset) {
+    checker->regs[reg] = checker->regs[source];
+    checker->fetches[reg] = checker->fetches[source];
+    checker->overwritten_at[reg] = checker->overwritten_at[source];
+    set(checker, step, reg);
+    checker->regs[reg].unset = unset;
+}
+
+static void copy(Checker *checker, const Step *step, uint32_t reg, uint32_t source) {
+    derive(checker, step, reg, source, checker->regs[source].unset);
+}
+
+ALWAYS_INLINE void require(Checker *checker, const Step *step, uint32_t reg) {
+    if (UNLIKELY(checker->regs[reg].unset)) {
+        report_unset_register(checker, step, reg);
+    }
+}
+
+// Computing
+
+// Every bit of the results depends on every bit of the inputs.
+static void compute(Checker *checker, const Step *step) {
+    uint32_t culprit = REG_ZERO;
+    for (uint32_t i = 0; i < step->uses.read_count && !culprit; i++) {
+        culprit = checker->regs[step->uses.reads[i]].unset ? step->uses.reads[i] : REG_ZERO;
+    }
+    if (culprit && !check_is_compiled(checker, step->pc)) {
+        report_unset_register(checker, step, culprit);
+        return;
+    }
+    for (uint32_t i = 0; i < step->uses.write_count; i++) {
+        if (culprit) {
+            derive(checker, step, step->uses.writes[i], culprit, ALL_BITS);
+        } else {
+            set(checker, step, step->uses.writes[i]);
+        }
+    }
+}
+
+// As in `xor $t0, $t0, $t0`, the usual ways to clear a register whatever it holds.
+static bool ignores_inputs(const Op *op) {
+    const bool has_zero = op->s == REG_ZERO || (op->t == REG_ZERO && op->imm == 0);
+    switch (op->primitive) {
+    case PRIM_XOR:
+    case PRIM_SUB:
+    case PRIM_SUB_TRAP:
+    case PRIM_SLT:
+    case PRIM_SLTU: return op->s == op->t;
+    case PRIM_AND:
+    case PRIM_MUL:
+    case PRIM_MULT:
+    case PRIM_MULTU: return has_zero;
+    default: return false;
+    }
+}
+
+// The register that the instruction merely copies, or REG_ZERO.
+static uint32_t moved_register(const Op *op) {
+    const bool alone = op->t == REG_ZERO && op->imm == 0;
+    switch (op->primitive) {
+    case PRIM_ADD:
+    case PRIM_ADD_TRAP:
+    case PRIM_OR:
+    case PRIM_XOR: return op->s == REG_ZERO ? op->t : alone ? op->s : REG_ZERO;
+    case PRIM_SUB:
+    case PRIM_SUB_TRAP:
+    case PRIM_SLL: return alone ? op->s : REG_ZERO;
+    default: return REG_ZERO;
+    }
+}
+
+// Which bits of the result are unset, for an instruction that is no mere move.
+static uint32_t unset_result(const Checker *checker, const Op *op) {
+    const uint32_t *regs = checker->machine->cpu.regs;
+    const uint32_t a = regs[op->s];
+    const uint32_t b = regs[op->t] + op->imm;
+    const uint32_t in_a = checker->regs[op->s].unset;
+    const uint32_t in_b = checker->regs[op->t].unset;
+    const uint32_t either = in_a | in_b;
+    switch (op->primitive) {
+    case PRIM_AND: return either & (a | in_a) & (b | in_b);
+    case PRIM_NOR:
+    case PRIM_OR: return either & (~a | in_a) & (~b | in_b);
+    case PRIM_XOR: return either;
+    case PRIM_ADD:
+    case PRIM_SUB: return either | (0 - either); // a carry goes only to the left
+    case PRIM_SLL: return in_b ? ALL_BITS : in_a << b % 32;
+    case PRIM_SRL: return in_b ? ALL_BITS : in_a >> b % 32;
+    case PRIM_SRA: return in_b ? ALL_BITS : (uint32_t)((int32_t)in_a >> b % 32);
+    case PRIM_ROTR: return in_b ? ALL_BITS : in_a >> b % 32 | in_a << (0 - b) % 32;
+    case PRIM_SEB: return sign_extend(in_a, 8);
+    case PRIM_SEH: return sign_extend(in_a, 16);
+    case PRIM_WSBH: return (in_a & 0x00ff00ff) << 8 | (in_a >> 8 & 0x00ff00ff);
+    case PRIM_EXT: return bit_field(in_a, op->imm, op->t);
+    default: return ALL_BITS;
+    }
+}
+
+// Picking the set bytes out of a word is allowed even in hand-written code.
+static void compute_with_unset(Checker *checker, const Step *step) {
+    const Op *op = &step->op;
+    const uint32_t moved = moved_register(op);
+    const uint32_t culprit = checker->regs[op->s].unset ? op->s : op->t;
+    const bool is_arithmetic =
+        op->primitive <= PRIM_SUB_TRAP || op->primitive == PRIM_SLT || op->primitive == PRIM_SLTU;
+    if (ignores_inputs(op)) {
+        set(checker, step, op->d);
+    } else if (moved) {
+        copy(checker, step, op->d, moved);
+    } else if ((is_arithmetic || checker->regs[culprit].unset == ALL_BITS) &&
+               !check_is_compiled(checker, step->pc)) {
+        report_unset_register(checker, step, culprit);
+    } else {
+        derive(checker, step, op->d, culprit, unset_result(checker, op));
+    }
+}
+
+static void insert_bits(Checker *checker, const Step *step) {
+    const Op *op = &step->op;
+    const uint32_t mask = low_mask(op->t) << op->imm;
+    const uint32_t inserted = checker->regs[op->s].unset << op->imm & mask;
+    derive(checker, step, op->d, inserted ? op->s : op->d,
+           inserted | (checker->regs[op->d].unset & ~mask));
+}
+
+static void move_if(Checker *checker, const Step *step, bool if_zero, uint32_t count) {
+    const Op *op = &step->op;
+    const bool moves = (checker->machine->cpu.regs[op->t] == 0) == if_zero;
+    if (!check_is_compiled(checker, step->pc)) {
+        require(checker, step, op->t);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (checker->regs[op->t].unset) {
+            derive(checker, step, op->d + i, op->t, ALL_BITS);
+        } else {
+            copy(checker, step, op->d + i, (moves ? op->s : op->d) + i);
+        }
+    }
+}
+
+// Memory
+
+static void receive(Checker *checker, const Step *step, uint32_t reg, uint32_t address,
+                    Shadow shadow) {
+    set(checker, step, reg);
+    checker->regs[reg] = shadow;
+    checker->overwritten_at[reg] = 0;
+    checker->fetches[reg] =
+        (Fetch){step->pc, address, address < checker->machine->cpu.regs[REG_SP]};
+}
+
+ALWAYS_INLINE void require_address(Checker *checker, const Step *step) {
+    require(checker, step, step->op.s);
+    require(checker, step, step->op.t);
+}
+
+ALWAYS_INLINE void load(Checker *checker, const Step *step, uint32_t size) {
+    require_address(checker, step);
+    Shadow shadow = shadow_load(&checker->memory, step->address, size);
+    if (LIKELY(!shadow.unset)) {
+        set(checker, step, step->op.d);
+        return;
+    }
+    if (step->op.primitive == PRIM_LB || step->op.primitive == PRIM_LH) {
+        shadow.unset = sign_extend(shadow.unset, 8 * size);
+    } else if (shadow.unset == low_mask(8 * size) && !check_is_compiled(checker, step->pc)) {
+        shadow.unset = ALL_BITS;
+    }
+    receive(checker, step, step->op.d, step->address, shadow);
+}
+
+ALWAYS_INLINE void store(Checker *checker, const Step *step, uint32_t size) {
+    require_address(checker, step);
+    shadow_store(&checker->memory, step->address, size, checker->regs[step->op.d]);
+}
+
+static void access_pair(Checker *checker, const Step *step) {
+    require_address(checker, step);
+    for (uint32_t half = 0; half < 2; half++) {
+        const uint32_t address = step->address + 4 * (half ^ checker->memory.big_endian);
+        const uint32_t reg = step->op.d + half;
+        if (step->insn_class == CLASS_STORE) {
+            shadow_store(&checker->memory, address, 4, checker->regs[reg]);
+        } else {
+            receive(checker, step, reg, address, shadow_word(&checker->memory, address));
+        }
+    }
+}
+
+// lwl, lwr, swl and swr shift a shadow just as they do its value.
+static void access_part(Checker *checker, const Step *step, bool left) {
+    const Op *op = &step->op;
+    const uint32_t byte = (checker->machine->cpu.regs[op->s] + op->imm) % 4;
+    const uint32_t shift = 8 * (left == checker->memory.big_endian ? byte : 3 - byte);
+    const bool loads = step->insn_class == CLASS_LOAD;
+    Shadow moved = loads ? shadow_word(&checker->memory, step->address) : checker->regs[op->d];
+    moved.unset = left == loads ? moved.unset << shift : moved.unset >> shift;
+    const uint32_t mask = left == loads ? ALL_BITS << shift : ALL_BITS >> shift;
+    require_address(checker, step);
+    if (loads) {
+        Shadow merged = checker->regs[op->d];
+        shadow_merge(&merged, moved, mask);
+        receive(checker, step, op->d, step->address, merged);
+    } else {
+        shadow_store_bits(&checker->memory, step->address, moved, mask);
+    }
+}
+
+// System calls
+
+static void require_bytes(Checker *checker, uint32_t address, uint32_t size) {
+    size = memory_extent(&checker->machine->memory, address, size, PAGE_READ);
+    for (uint32_t i = 0; i < size; i++) {
+        if (shadow_load(&checker->memory, address + i, 1).unset) {
+            report_unset_byte(checker, address + i);
+            return;
+        }
+    }
+}
+
+// A C library passes Linux whatever is in the argument registers that a request does not need.
+static bool needs_its_arguments(Checker *checker, const Step *step, uint32_t number) {
+    return number < LINUX_CALLS_BASE || (number >= LINUX_EXIT && number <= LINUX_WRITE) ||
+           number == LINUX_EXIT_GROUP || !check_is_compiled(checker, step->pc);
+}
+
+static void before_system_call(Checker *checker, const Step *step) {
+    Machine *machine = checker->machine;
+    const uint32_t *regs = machine->cpu.regs;
+    const uint32_t number = regs[REG_V0];
+    const uint32_t count = needs_its_arguments(checker, step, number) ? step->uses.read_count : 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t reg = step->uses.reads[i];
+        if (checker->regs[reg].unset & (number == PRINT_CHAR && reg == REG_A0 ? 0xff : ALL_BITS)) {
+            report_unset_register(checker, step, reg);
+        }
+    }
+    uint32_t length = 0;
+    const bool is_dialog = number >= FIRST_DIALOG && number <= LAST_DIALOG;
+    if ((number == PRINT_STRING || number == OPEN || is_dialog) &&
+        memory_string_length(&machine->memory, regs[REG_A0], INT32_MAX, &length)) {
+        require_bytes(checker, regs[REG_A0], length + 1);
+    } else if (number == WRITE_FILE || number == LINUX_WRITE) {
+        require_bytes(checker, regs[REG_A1], regs[REG_A2]);
+    }
+    checker->heap_end = number == SBRK ? process_of(machine)->heap_end : 0;
+}
+
+// Entering or leaving a signal handler replaces the registers.
+static void forget_registers(Checker *checker) {
+    memset(checker->regs, 0, sizeof checker->regs);
+    memset(checker->written_step, 0, sizeof checker->written_step);
+}
+
+static void after_system_call(Checker *checker, const Step *step) {
+    const Machine *machine = checker->machine;
+    for (uint32_t i = 0; i < step->uses.write_count; i++) {
+        set(checker, step, step->uses.writes[i]);
+        checker->written_step[step->uses.writes[i]]--; // the step has been counted by now
+    }
+    enum { HEAP_MARGIN = 64 }; // so that reading just past the newest block is caught too
+    if (checker->heap_end && process_of(machine)->heap_end > checker->heap_end) {
+        shadow_grow_heap(&checker->memory, checker->heap_end,
+                         process_of(machine)->heap_end + HEAP_MARGIN);
+    }
+    if (machine->cpu.pc != step->pc + 4 && !step->in_slot) {
+        forget_registers(checker);
+    }
+}
+
+static void system_access(void *context, uint32_t address, uint32_t size, bool writing) {
+    Checker *checker = context;
+    if (writing) {
+        shadow_set_range(&checker->memory, address, size);
+    }
+    // An alarm comes between two steps, so the saving of its frame is all that we see of it.
+    const uint32_t handlers_entered = process_of(checker->machine)->signals.handlers_entered;
+    if (checker->handlers_entered != handlers_entered) {
+        checker->handlers_entered = handlers_entered;
+        forget_registers(checker);
+    }
+}
+
+static void register_set(void *context, uint32_t reg) {
+    Checker *checker = context;
+    set(checker, &(Step){.pc = checker->machine->cpu.pc}, reg);
+}
+
+// Each step
+
+// Two values are known to differ if any of their set bits do.
+static void compare_with_unset(Checker *checker, const Step *step) {
+    const Op *op = &step->op;
+    const uint32_t *regs = checker->machine->cpu.regs;
+    const uint32_t unset = checker->regs[op->s].unset | checker->regs[op->t].unset;
+    const bool for_equality = op->primitive == PRIM_BEQ || op->primitive == PRIM_BNE;
+    const bool for_sign = op->primitive == PRIM_BLTZ || op->primitive == PRIM_BGEZ;
+    const bool decided =
+        for_equality ? (regs[op->s] ^ regs[op->t]) & ~unset : for_sign && (int32_t)unset >= 0;
+    if (op->s != op->t && !(decided && check_is_compiled(checker, step->pc))) {
+        require(checker, step, op->s);
+        require(checker, step, op->t);
+    }
+}
+
+static void before_unusual(Checker *checker, const Step *step) {
+    const Op *op = &step->op;
+    switch (op->primitive) {
+    case PRIM_INS: insert_bits(checker, step); break;
+    case PRIM_MOVZ:
+    case PRIM_MOVN: move_if(checker, step, op->primitive == PRIM_MOVZ, 1); break;
+    case PRIM_MOVZ_PAIR:
+    case PRIM_MOVN_PAIR: move_if(checker, step, op->primitive == PRIM_MOVZ_PAIR, 2); break;
+    case PRIM_MOVE_PAIR:
+        copy(checker, step, op->d, op->s);
+        copy(checker, step, op->d + 1U, op->s + 1U);
+        break;
+    case PRIM_LD:
+    case PRIM_LD_FLOOR:
+    case PRIM_SD:
+    case PRIM_SD_FLOOR: access_pair(checker, step); break;
+    case PRIM_LWL:
+    case PRIM_SWL: access_part(checker, step, true); break;
+    case PRIM_LWR:
+    case PRIM_SWR: access_part(checker, step, false); break;
+    case PRIM_LL: load(checker, step, 4); break;
+    case PRIM_SC:
+        store(checker, step, 4);
+        set(checker, step, op->d);
+        break;
+    case PRIM_SYSCALL: before_system_call(checker, step); break;
+    default:
+        if (!ignores_inputs(op)) {
+            compute(checker, step);
+            break;
+        }
+        for (uint32_t i = 0; i < step->uses.write_count; i++) {
+            set(checker, step, step->uses.writes[i]);
+        }
+    }
+}
+
+static void before(void *context, Machine *machine, const Step *step) {
+    (void)machine;
+    Checker *checker = context;
+    const Op *op = &step->op;
+    const uint32_t unset = checker->regs[op->s].unset | checker->regs[op->t].unset;
+    switch (op->primitive) {
+    case PRIM_NOP: break;
+    case PRIM_LW: load(checker, step, 4); break;
+    case PRIM_LH:
+    case PRIM_LHU: load(checker, step, 2); break;
+    case PRIM_LB:
+    case PRIM_LBU: load(checker, step, 1); break;
+    case PRIM_SW: store(checker, step, 4); break;
+    case PRIM_SH: store(checker, step, 2); break;
+    case PRIM_SB: store(checker, step, 1); break;
+    case PRIM_INS:
+    case PRIM_MOVZ:
+    case PRIM_MOVN: before_unusual(checker, step); break;
+    default:
+        if (step->insn_class == CLASS_ALU) {
+            // The t of ext is a size, not a register.
+            if (LIKELY(!unset) || (op->primitive == PRIM_EXT && !checker->regs[op->s].unset)) {
+                set(checker, step, op->d);
+            } else {
+                compute_with_unset(checker, step);
+            }
+        } else if (class_has_delay_slot(step->insn_class)) {
+            if (UNLIKELY(unset)) {
+                compare_with_unset(checker, step);
+            }
+            if (op->flags & LINKS) {
+                set(checker, step, op->d);
+            }
+        } else {
+            before_unusual(checker, step);
+        }
+    }
+}
+
+static void after(void *context, Machine *machine, const Step *step) {
+    Checker *checker = context;
+    const Cpu *cpu = &machine->cpu;
+    if (UNLIKELY(step->op.primitive == PRIM_SYSCALL) && step->completed) {
+        after_system_call(checker, step);
+    }
+    if (cpu->jump.kind >= JUMP_CALL && (machine->delay_slots ? step->in_slot : step->taken) &&
+        step->completed) {
+        if (cpu->jump.kind == JUMP_CALL) {
+            check_call(checker);
+        } else {
+            check_jump_through_register(checker, step);
+        }
+    }
+    if (UNLIKELY(cpu->pc == checker->end_of_text)) {
+        check_end_of_text(checker, step);
+    }
+}
+
+static bool is_caller_saved(uint32_t reg) {
+    const bool reserved = reg == REG_ZERO || (reg >= REG_K0 && reg <= REG_RA) || reg >= REG_COUNT;
+    return !reserved && !reg_is_callee_saved(reg);
+}
+
+static bool starts_set(const Machine *machine, uint32_t reg) {
+    // Linux passes a finalizer, or 0, in $v0.
+    const bool is_argument = process_of(machine)->stack.layout == LAYOUT_LINUX
+                                 ? reg == REG_V0
+                                 : reg == REG_A0 || reg == REG_A1;
+    return is_argument || reg == REG_ZERO || reg == REG_K0 || reg == REG_K1 || reg >= REG_COUNT ||
+           machine->cpu.regs[reg] != 0;
+}
+
+Observer check_observer(Machine *machine, Arena *arena) {
+    Checker *checker = arena_new(arena, Checker);
+    const Label *end = debuginfo_label_named(process_of(machine)->debug, "__end_of_text");
+    checker->machine = machine;
+    checker->arena = arena;
+    checker->end_of_text = end ? end->address : machine->text_end;
+    // Up to the arguments: a classroom program has empty room above its first $sp.
+    const uint32_t stack_end = (uint32_t)min_u64(process_of(machine)->stack.address, STACK_TOP);
+    shadow_init(
+        &checker->memory, arena,
+        (Range){process_of(machine)->stack_bottom, stack_end - process_of(machine)->stack_bottom},
+        machine->memory.big_endian);
+    for (uint32_t reg = 0; reg < TRACKED_REGS; reg++) {
+        checker->is_listed[reg] = !is_caller_saved(reg);
+        if (starts_set(machine, reg)) {
+            set(checker, &(Step){0}, reg);
+        } else {
+            checker->regs[reg] = (Shadow){.unset = ALL_BITS, .reg = (uint8_t)reg};
+        }
+    }
+    return (Observer){.context = checker,
+                      .before = before,
+                      .after = after,
+                      .system_access = system_access,
+                      .register_set = register_set};
+}

@@ -1,0 +1,35 @@
+// The instruction mix.
+#pragma once
+
+#include "sim/observe/step/step.h"
+
+// A nop is counted here alone, and not as the sll that it is.
+typedef struct {
+    uint64_t by_id[I_COUNT + 1];
+    uint64_t nops, nops_in_slots, branches_taken;
+} Stats;
+
+typedef struct {
+    const char *name;
+    uint64_t count;
+} NamedCount;
+
+typedef VEC(NamedCount) NamedCounts;
+
+static inline void stats_step(Stats *stats, const Step *step) {
+    if (step->word == NOP_WORD) {
+        stats->nops++;
+        stats->nops_in_slots += step->in_slot;
+    } else {
+        stats->by_id[step->op.id]++;
+        stats->branches_taken += step->taken && step->insn_class == CLASS_BRANCH;
+    }
+}
+
+// Every class, "nop" among them.
+NamedCounts stats_classes(const Stats *stats, Arena *arena);
+
+// The mnemonics that ran, the commonest first.
+NamedCounts stats_mnemonics(const Stats *stats, Arena *arena);
+
+void stats_print(const Stats *stats, Arena *arena, Buffer *text);

@@ -1,0 +1,167 @@
+// A trace can be far larger than memory, so it is written as it grows.
+#include "sim/observe/step/trace.h"
+
+#include "common/base/file.h"
+#include "common/isa/disasm.h"
+#include "sim/observe/step/values.h"
+#include "sim/os/process/process.h"
+
+#include <errno.h>
+
+enum { FLUSH_SIZE = 1 << 16, EFFECT_COLUMN = 44 };
+
+typedef struct {
+    Arena *arena, *scratch;
+    const char *path;
+    int32_t descriptor;
+    bool at_once;
+    Buffer text;
+    const LineRow *row;  // of the last instruction
+    uint32_t line_start; // where in the text the current instruction begins
+    bool has_effect;
+    Range written; // by the current system call
+} Trace;
+
+static void flush(Trace *trace, Machine *machine) {
+    if (!file_write_descriptor(trace->descriptor, buffer_bytes(&trace->text)) && !machine->signal) {
+        process_lose_output(machine, "the trace", errno);
+    }
+    trace->text.count = 0;
+    arena_free(trace->scratch);
+}
+
+static void add_source_line(Trace *trace, Machine *machine, uint32_t pc) {
+    const LineRow *row = debuginfo_row(process_of(machine)->debug, pc);
+    const LineRow *last = trace->row;
+    trace->row = row;
+    if (row && (!last || last->file != row->file || last->line != row->line ||
+                (last == row && pc == row->address))) {
+        const Text text =
+            debuginfo_line_place(process_of(machine)->debug, row->file, row->line).text;
+        buffer_printf(trace->arena, &trace->text, "%s:%u: %s\n", row->file->name, row->line,
+                      text.start ? text_printable(trace->scratch, text_trim(text)) : "");
+    }
+}
+
+static void PRINTF_LIKE(2, 3) add_effect(Trace *trace, const char *format, ...) {
+    const int width = (int)(trace->text.count - trace->line_start);
+    if (trace->has_effect) {
+        buffer_printf(trace->arena, &trace->text, ", ");
+    } else {
+        buffer_printf(trace->arena, &trace->text, "%*s ",
+                      width < EFFECT_COLUMN ? EFFECT_COLUMN - width : 0, "");
+    }
+    trace->has_effect = true;
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(trace->arena, &trace->text, format, arguments);
+    va_end(arguments);
+}
+
+static void add_registers(Trace *trace, const Cpu *cpu, const Step *step) {
+    for (uint32_t i = 0; i < step->uses.write_count; i++) {
+        const uint32_t reg = step->uses.writes[i];
+        const bool is_double = reg_is_floating(reg) && uses_writes(&step->uses, reg ^ 1);
+        const bool is_word = result_format(step->op.flags) == FORMAT_WORD;
+        if (is_double && reg % 2 == 0) {
+            add_effect(trace, "%s = %s", reg_name(reg), double_text(cpu_pair(cpu, reg)).text);
+        } else if (!is_double) {
+            add_effect(trace, "%s = %s", reg_name(reg),
+                       (is_word ? word_text(cpu->regs[reg]) : register_text(cpu, reg)).text);
+        }
+    }
+}
+
+static void add_store(Trace *trace, Machine *machine, const Step *step) {
+    for (uint32_t done = 0; done < step->access_size; done += 4) {
+        const uint32_t size = access_alignment(step->access_size);
+        const uint32_t address = step->address + done;
+        uint8_t bytes[4] = {0};
+        memory_peek(&machine->memory, address, bytes, size);
+        const uint32_t value = memory_is_device(&machine->memory, address)
+                                   ? machine->cpu.regs[step->op.d] & low_mask(8 * size)
+                                   : read_sized(bytes, size, machine->memory.big_endian);
+        add_effect(trace, "[0x%08x] = %d (0x%0*x)", address, (int32_t)value, (int)(2 * size),
+                   value);
+    }
+}
+
+static void add_effects(Trace *trace, Machine *machine, const Step *step) {
+    if (!step->completed) {
+        add_effect(trace, "%s", machine->stop.kind == STOP_NONE ? "exception" : "stopped");
+        return;
+    }
+    add_registers(trace, &machine->cpu, step);
+    if (step->insn_class == CLASS_STORE) {
+        add_store(trace, machine, step);
+    } else if (step->insn_class == CLASS_BRANCH) {
+        add_effect(trace, "%s", step->taken ? "taken" : "not taken");
+    } else if (step->op.primitive == PRIM_JR) {
+        add_effect(trace, "to 0x%08x", machine->cpu.jump.target);
+    } else if (trace->written.size) {
+        add_effect(trace, "%u byte%s at 0x%08x", trace->written.size, plural(trace->written.size),
+                   trace->written.start);
+    }
+}
+
+static void system_access(void *context, uint32_t address, uint32_t size, bool writing) {
+    Range *written = &((Trace *)context)->written;
+    if (writing && written->size == 0) {
+        *written = (Range){address, size};
+    } else if (writing && address == written->start + written->size) {
+        written->size += size;
+    }
+}
+
+// The program's output and the trace may share a terminal, so they take turns at a system call.
+static bool must_take_turns(const Trace *trace, const Step *step) {
+    return step->op.primitive == PRIM_SYSCALL && trace->descriptor <= STREAM_ERROR;
+}
+
+static void before(void *context, Machine *machine, const Step *step) {
+    Trace *trace = context;
+    trace->written.size = 0;
+    if (must_take_turns(trace, step)) {
+        flush(trace, machine);
+    }
+}
+
+static void after(void *context, Machine *machine, const Step *step) {
+    Trace *trace = context;
+    add_source_line(trace, machine, step->pc);
+    trace->line_start = trace->text.count;
+    trace->has_effect = false;
+    buffer_printf(trace->arena, &trace->text, "  0x%08x  %s", step->pc,
+                  disassemble(step->word, step->pc).text);
+    add_effects(trace, machine, step);
+    buffer_append(trace->arena, &trace->text, "\n", 1);
+    if (trace->at_once || trace->text.count >= FLUSH_SIZE || must_take_turns(trace, step)) {
+        flush(trace, machine);
+    }
+    if (must_take_turns(trace, step)) {
+        console_flush(process_of(machine)->console, machine);
+    }
+}
+
+static void finish(void *context, Machine *machine) {
+    Trace *trace = context;
+    flush(trace, machine);
+    if (trace->descriptor > STREAM_ERROR && !host_succeeded(host_close(trace->descriptor))) {
+        diag_error(process_of(machine)->diag, "cannot write %s: %s", trace->path, strerror(errno));
+    }
+}
+
+bool trace_observer(Machine *machine, Arena *arena, const char *path, bool at_once,
+                    Observer *observer) {
+    int32_t descriptor = same_text(path, "-") ? STREAM_OUT : STREAM_ERROR;
+    if (*path && !same_text(path, "-")) {
+        descriptor = host_open(path, OPEN_WRITE | OPEN_CREATE | OPEN_TRUNCATE, 0666);
+    }
+    if (!host_succeeded(descriptor)) {
+        return diag_error(process_of(machine)->diag, "cannot write %s: %s", path, strerror(errno));
+    }
+    Trace *trace = arena_new(arena, Trace);
+    *trace = (Trace){arena, arena_child(arena), path, descriptor, at_once};
+    *observer = (Observer){trace, before, after, system_access, finish};
+    return true;
+}

@@ -1,0 +1,109 @@
+// Linux's calls about memory. heap.c finds the room, and keeps to the limit.
+#include "sim/os/linux/linux.h"
+#include "sim/os/process/files.h"
+#include "sim/os/process/heap.h"
+
+// Protections are the same bits as PAGE_READ, PAGE_WRITE and PAGE_EXECUTE.
+enum { PROTECTIONS = PAGE_READ | PAGE_WRITE | PAGE_EXECUTE };
+
+static bool is_user_range(uint32_t address, uint32_t size) {
+    return page_offset(address) == 0 && address >= COMPACT_END && size != 0 &&
+           (uint64_t)address + size <= STACK_TOP;
+}
+
+LINUX_CALL(brk) {
+    heap_move_end(machine, arg[0]);
+    return process_of(machine)->heap_end;
+}
+
+// C programs expect malloc to fail, rather than the run to end. They try mmap last.
+static int64_t refuse_memory(Machine *machine, uint64_t size) {
+    if (!heap_may_grow(process_of(machine), size)) {
+        process_of(machine)->memory_was_refused = true;
+        process_note(machine, "an allocation failed, because of the limit on memory",
+                     "--max-memory SIZE changes it");
+    }
+    return -ENOMEM;
+}
+
+static int64_t map(Machine *machine, const uint32_t *arg, uint64_t offset) {
+    enum { SHARED = 1, FIXED = 0x10, ANONYMOUS = 0x800 };
+    const uint32_t flags = arg[3];
+    const uint64_t size = align_up(arg[1], PAGE_BYTES);
+    if (size == 0 || ((flags & FIXED) && !is_user_range(arg[0], arg[1]))) {
+        return -EINVAL;
+    }
+    if (!(flags & ANONYMOUS) && (flags & SHARED) && (arg[2] & PAGE_WRITE)) {
+        return -ENODEV; // our copy would never reach the file
+    }
+    const uint32_t address =
+        size < STACK_TOP ? heap_map(machine, flags & FIXED ? arg[0] : 0, (uint32_t)size, PAGE_WRITE)
+                         : 0;
+    if (!address) {
+        return refuse_memory(machine, size);
+    }
+    const Range range = {address, (uint32_t)size};
+    const int32_t copied = flags & ANONYMOUS ? 0
+                                             : files_read(machine, linux_stack_argument(machine, 4),
+                                                          range, (int64_t)offset);
+    if (copied < 0 || !memory_map(&machine->memory, address, range.size, arg[2] & PROTECTIONS)) {
+        heap_unmap(machine, address, range.size);
+        return copied < 0 ? copied : -ENOMEM;
+    }
+    return address;
+}
+
+LINUX_CALL(mmap) {
+    return map(machine, arg, linux_stack_argument(machine, 5));
+}
+
+LINUX_CALL(mmap2) {
+    return map(machine, arg, (uint64_t)linux_stack_argument(machine, 5) << PAGE_BITS);
+}
+
+LINUX_CALL(munmap) {
+    if (!is_user_range(arg[0], arg[1])) {
+        return -EINVAL;
+    }
+    heap_unmap(machine, arg[0], (uint32_t)align_up(arg[1], PAGE_BYTES));
+    return 0;
+}
+
+// Without this, realloc would copy a big block each time that it grew.
+LINUX_CALL(mremap) {
+    enum { MAY_MOVE = 1 };
+    const uint64_t size = align_up(arg[2], PAGE_BYTES);
+    if (!is_user_range(arg[0], arg[1]) || size == 0 || arg[3] > MAY_MOVE) {
+        return -EINVAL;
+    }
+    const Range old = {arg[0], (uint32_t)align_up(arg[1], PAGE_BYTES)};
+    if (!memory_allows(&machine->memory, old.start + old.size - 1, 1, PAGE_WRITE)) {
+        return -EFAULT;
+    }
+    const uint32_t address =
+        size < STACK_TOP ? heap_remap(machine, old, (uint32_t)size, arg[3]) : 0;
+    return address ? address : refuse_memory(machine, size - old.size);
+}
+
+LINUX_CALL(mprotect) {
+    Memory *memory = &machine->memory;
+    if (!is_user_range(arg[0], arg[1])) {
+        return arg[1] ? -EINVAL : 0;
+    }
+    return memory_allows(memory, arg[0], arg[1], PAGE_MAPPED) &&
+                   memory_map(memory, arg[0], arg[1], arg[2] & PROTECTIONS)
+               ? 0
+               : -ENOMEM;
+}
+
+LINUX_CALL(madvise) {
+    enum { DONT_NEED = 4 };
+    static const uint8_t zeros[PAGE_BYTES] = {0};
+    if (!is_user_range(arg[0], arg[1])) {
+        return arg[1] ? -EINVAL : 0;
+    }
+    for (uint32_t offset = 0; arg[2] == DONT_NEED && offset < arg[1]; offset += PAGE_BYTES) {
+        linux_put_bytes(machine, arg[0] + offset, zeros, sizeof zeros);
+    }
+    return 0;
+}

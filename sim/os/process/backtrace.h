@@ -1,0 +1,27 @@
+// Where the program is, and how it got there.
+#pragma once
+
+#include "common/diag/diag.h"
+#include "sim/cpu/machine.h"
+
+typedef struct {
+    uint32_t pc; // the current instruction in the innermost frame, and a call in the others
+    const char *function; // never null
+} Activation;
+
+// Level 0 is the function that holds `pc`. Returns false past the outermost level, which is the
+// start-up routine's.
+bool backtrace_level(Machine *machine, uint32_t pc, uint32_t level, Activation *activation);
+
+// How many levels are worth showing: those down to main.
+uint32_t backtrace_depth(Machine *machine, uint32_t pc);
+
+// A line for each level, innermost first, with repeated runs folded.
+Strings backtrace_lines(Machine *machine, uint32_t pc);
+
+// The line to show for a stop at `pc`: its own or, in a library without lines, the nearest
+// caller's.
+Place backtrace_place(Machine *machine, uint32_t pc);
+
+// Gives Machine.stop to the Diag, with its source line and backtrace. An exit needs no words.
+void backtrace_report_stop(Machine *machine);

@@ -1,0 +1,27 @@
+// The rule for files, as it applies to a running program. Every path passes through paths_resolve.
+#pragma once
+
+#include "sim/os/process/process.h"
+
+enum { CURRENT_FOLDER = -100 }; // as a descriptor: Linux's AT_FDCWD
+
+// What a call does with its path.
+typedef enum {
+    USES_TARGET,  // follows a link at its end
+    USES_LINK,    // does not
+    CHANGES_MODE, // of the target
+    MAKES_NAME,
+    REMOVES_NAME, // or replaces it
+} PathUse;
+
+typedef struct {
+    int32_t folder;   // the descriptor that a relative path starts from
+    uint32_t address; // of the path, in the program's memory
+    PathUse use;
+    bool quiet; // give no note if it is refused
+} GuestPath;
+
+// Gives the host's path for one that the program may use. Returns 0, or minus an errno.
+int32_t paths_resolve(Machine *machine, GuestPath path, char resolved[HOST_PATH_MAX]);
+// Whether the file or folder at a resolved path must keep its name and its permissions.
+bool paths_leads_to_output(Process *process, const char *resolved);

@@ -1,0 +1,127 @@
+// The operating system's side of a run: what system calls need to remember, and the services that
+// both families of them share.
+#pragma once
+
+#include "loader/stack.h"
+#include "sim/os/process/console.h"
+#include "sim/os/process/stop.h"
+
+#define DEFAULT_MAX_MEMORY (UINT64_C(1) << 30)
+enum { DEFAULT_STACK_SIZE = 64 << 20, MAX_STACK_SIZE = 1 << 30 };
+
+typedef struct {
+    Compat compat;
+    Strings arguments; // the program's name comes first
+    Strings environment;
+    bool sandbox, writable_code;
+    Strings allowed_folders;
+    Strings outputs; // the tool's own files, which the program may not touch
+    uint64_t max_steps, max_output, max_memory, stack_size;
+} ProcessOptions;
+
+#define PROCESS_DEFAULTS                                                                           \
+    ((ProcessOptions){.compat = COMPAT_NONE,                                                       \
+                      .max_steps = NO_LIMIT,                                                       \
+                      .max_output = NO_LIMIT,                                                      \
+                      .max_memory = DEFAULT_MAX_MEMORY,                                            \
+                      .stack_size = DEFAULT_STACK_SIZE})
+
+enum { MAX_DESCRIPTORS = 256, SIGNAL_COUNT = 64, TERMIOS_BYTES = 40 };
+
+typedef struct {
+    bool is_open;
+    bool is_console;
+    bool never_waits; // for the console, whose own flags belong to the user
+    int32_t host;
+
+    // For a folder. Both pointers are from malloc.
+    char *path;
+    FolderEntry *entries; // as they were when the listing last began
+    uint32_t entry_count, next_entry;
+} Descriptor;
+
+typedef struct {
+    uint32_t flags, handler;
+    uint64_t mask;
+} SignalAction;
+
+typedef struct {
+    SignalAction actions[SIGNAL_COUNT + 1];
+    uint64_t blocked, pending; // signal n is bit n - 1
+    uint32_t handlers_entered;
+    Range own_stack;                   // from sigaltstack
+    uint64_t alarm_at, alarm_interval; // nanoseconds on the monotonic clock; 0 for none
+} Signals;
+
+typedef struct {
+    bool keyboard_interrupts, display_interrupts;
+    bool key_announced, display_announced; // its interrupt has been raised
+    bool key_was_seen;                     // the program has read that it is ready
+    bool holds_dropped_key; // the program cleared the ready bit, and may still read the key
+    uint32_t key, displayed;
+    uint32_t ticks_since_key;
+} Devices;
+
+typedef struct {
+    Diag *diag;
+    DebugInfo *debug;
+    const ProcessOptions *options;
+    Console *console;
+    Arena *arena;
+    FirstStack stack;
+    uint32_t stack_bottom;  // the lowest address of the stack
+    bool has_startup;       // mld's start-up routine calls main
+    bool stop_was_reported; // by a debugger
+
+    Compat compat;           // the tool that --compat named, whose calls are followed exactly
+    DialectChoice dialect;   // the tool whose floats and arguments apply
+    bool has_dialect;        // false for a program of release 1.0.0
+    uint64_t input_ended_at; // 1 more than the step at which a number was first missing, or 0
+    uint32_t last_call;
+
+    // While a system call waits, and is made afresh each time that the run goes on.
+    uint64_t deadline; // on TIME_STEADY, or 0
+    bool has_asked;    // a dialog's question has been printed
+
+    uint32_t heap_start, heap_end;
+    uint64_t segment_bytes, mapped_bytes; // these and the heap count toward max_memory
+    uint32_t mapping_hint;                // mmap looks below here first
+    bool memory_was_refused;
+
+    uint64_t output_bytes;
+    uint32_t names_made; // of files and folders
+
+    // What the program last gave to tcsetattr, if it has.
+    uint8_t terminal_modes[TERMIOS_BYTES];
+    bool has_terminal_modes;
+    Descriptor descriptors[MAX_DESCRIPTORS];
+    Access access;
+    bool has_access; // it is worked out on first use
+    char *folder;    // from malloc, after a chdir
+    Map notes;       // those already given
+    Map generators;  // of random numbers
+    Signals signals;
+    Devices devices;
+} Process;
+
+static inline Process *process_of(const Machine *machine) {
+    return machine->outside.owner;
+}
+
+// Tells the user something on standard error, once, at the current source line.
+void process_note(Machine *machine, const char *message, const char *cure);
+
+// Counts bytes that the program wants to write, and says how many of them it may.
+uint32_t process_claim_output(Process *process, uint32_t size);
+Flow process_stop_for_output(Machine *machine);
+
+// Writes to standard output. Returns FLOW_TRAP if the machine was stopped.
+Flow process_print(Machine *machine, const void *bytes, uint32_t size);
+
+// When the current system call's wait of that length ends, on TIME_STEADY.
+uint64_t process_deadline(Process *process, uint64_t nanoseconds);
+// Waits until that time at most and, if asked, no longer than until there is input. Returns false
+// if the machine was stopped: by a signal or, if the console never blocks, with STOP_WAITING.
+// To go on after that, zero Machine.stop and run again.
+bool process_wait(Machine *machine, uint64_t until, bool for_input);
+Flow process_sleep(Machine *machine, uint64_t nanoseconds);

@@ -1,0 +1,19 @@
+// From the command line's inputs to a loaded Image.
+#pragma once
+
+#include "sim/session/options.h"
+
+// The files that a build read, as they were then.
+typedef struct {
+    Strings paths;
+    VEC(FileStatus) statuses;
+} BuildRecord;
+
+// Reads the executable, or assembles and links one in memory. Returns false if it reported an
+// error.
+bool build_image(Diag *diag, Options *options, Image *image, BuildRecord *record);
+// Whether the name alone shows that the file is to be assembled or linked.
+bool has_linkable_name(const char *path);
+
+// Whether any of those files has changed since.
+bool build_is_stale(const BuildRecord *record);

@@ -1,0 +1,29 @@
+// What one use of mrun is asked to do. sim/cli/options.c fills it in from a command line.
+#pragma once
+
+#include "sim/os/process/process.h"
+
+typedef enum { ENGINE_AUTO, ENGINE_INTERP, ENGINE_JIT } EngineChoice;
+
+// A string is null unless its option was given. An output of "" goes to standard error.
+typedef struct {
+    Strings inputs; // one executable, or the sources, objects and libraries to link
+    bool builds;    // the inputs are the latter
+
+    uint32_t delay_slots; // a DelaySlots
+    bool big_endian;
+    Strings include_folders, allowed, library_folders;
+
+    ProcessOptions process;
+    EngineChoice engine;
+    uint64_t timeout_microseconds; // 0 for none
+
+    bool check, debug, stats, no_forwarding;
+    const char *gdb, *pipeline_range, *cache, *bitmap;
+    const char *explain, *trace, *profile, *pipeline, *screenshot, *report;
+    Strings show;
+} Options;
+
+// Reports it if an output would overwrite one of these files, or a file of another kind, and
+// forgets that output.
+bool options_spare(Diag *diag, Options *options, const Strings *inputs);
