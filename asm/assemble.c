@@ -107,6 +107,7 @@ static void run_pass(Assembler *as, const char *name, Bytes source) {
     if (!input_push_file(as, name, source, (Loc){0})) {
         return;
     }
+    dialect_look_ahead(as, source);
     asm_parse(as);
     if (as->stopped) {
         return;

@@ -170,7 +170,7 @@ static uint8_t *word_to_patch(const Binder *binder, uint32_t module, uint32_t ad
 }
 
 // Finds S, and who supplied it.
-static bool bind(Binder *binder, const Module *module, uint32_t index, Patch *patch) {
+static bool bind(Binder *binder, const Module *module, uint32_t index, LoadPatch *patch) {
     const Object *object = module->object;
     const Elf32_Sym *symbol = &object->dynamic.symbols.items[index];
     patch->symbol = symbol_name(&object->dynamic.symbols, index);
@@ -205,7 +205,7 @@ static bool relocate(Binder *binder, uint32_t number, const Elf32_Rela *record) 
         return diag_error(diag, "%s is damaged: a relocation has a bad address or symbol",
                           object->name);
     }
-    Patch patch = {.module = number, .result.in = {.A = (uint32_t)record->r_addend, .P = place}};
+    LoadPatch patch = {.module = number, .result.in = {.A = (uint32_t)record->r_addend, .P = place}};
     if (!bind(binder, module, ELF32_R_SYM(record->r_info), &patch)) {
         return false;
     }

@@ -29,13 +29,13 @@ typedef struct {
     const Module *definer; // null for a weak symbol that nobody defines
     uint32_t module;
     RelocResult result;
-} Patch;
+} LoadPatch;
 
 typedef struct {
     const Object *program;
     VEC(Module) modules;   // the program first, then libraries in the order they were loaded
     VEC(Segment) segments; // in order of address, and never overlapping
-    VEC(Patch) patches;
+    VEC(LoadPatch) patches;
     uint32_t handler;  // of exceptions, or 0
     uint32_t text_end; // running into it exits; 0 unless mld linked the program
     uint32_t data_end;

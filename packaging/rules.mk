@@ -1,11 +1,11 @@
 # Getting what the build needs, and installing what it makes.
 
-BUILD_PACKAGES = gcc libc6-dev binutils flex bison pkg-config python3 check help2man dpkg-dev \
+BUILD_PACKAGES = gcc libc6-dev binutils flex bison pkg-config python3 check time help2man dpkg-dev \
 	libelf-dev libdw-dev zlib1g-dev libzstd-dev libedit-dev libjansson-dev libpng-dev \
 	$(if $(filter x86_64,$(shell uname -m)),libzydis-dev)
 PEER_PACKAGES := binutils-mipsel-linux-gnu binutils-mips-linux-gnu gcc-mipsel-linux-gnu \
 	libc6-dev-mipsel-cross gcc-mips-linux-gnu libc6-dev-mips-cross clang-19 lld-19 qemu-user spim \
-	gdb-multiarch iverilog chromium tmux valgrind time
+	gdb-multiarch iverilog chromium tmux valgrind
 LINT_PACKAGES := clang-format clang-tidy clang-19 libclang-rt-19-dev
 
 .PHONY: deps deps-dev
@@ -56,7 +56,8 @@ install: all $(MAN_PAGES)
 	install -D -m 644 -t $(TARGET)/share/man/man1 $(MAN_PAGES)
 	install -D -m 644 -t $(TARGET)/include packaging/$(NAME).mk
 	for tool in $(TOOLS); do install -D -m 644 packaging/completion.bash $(TARGET)/$(COMPLETIONS)/$$tool || exit; done
-	install -D -m 644 -t $(TARGET)/share/doc/$(NAME) $(wildcard docs/*.md docs/*.png)
+	install -D -m 644 -t $(TARGET)/share/doc/$(NAME) docs/README.md
+	for part in learn reference internals; do install -D -m 644 -t $(TARGET)/share/doc/$(NAME)/$$part docs/$$part/* || exit; done
 
 uninstall:
 	rm -f $(foreach tool,$(TOOLS),$(TARGET)/bin/$(tool) $(TARGET)/share/man/man1/$(tool).1 $(TARGET)/$(COMPLETIONS)/$(tool))

@@ -12,7 +12,7 @@ $(PRODUCT_ARCHIVE): $(COMMON_OBJECTS) $(ASM_OBJECTS) $(LD_OBJECTS) $(SIM_OBJECTS
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(UNIT_TESTS): $(BUILD)/tests/%: $(call objects,tests/unit/%.c tests/unit/main.c) $(PRODUCT_ARCHIVE)
+$(UNIT_TESTS): $(BUILD)/tests/%: $(call objects,tests/unit/%.c tests/unit/main.c tests/unit/build.c) $(PRODUCT_ARCHIVE)
 	$(LINK) $^ $(SIM_LIBRARIES) $(ELF_LIBRARIES) $$(pkg-config --libs check) -o $@
 
 .PHONY: test-programs test test-peers test-sanitized

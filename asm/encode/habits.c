@@ -223,7 +223,21 @@ static void check_values_in_at(Assembler *as, const AsmSection *section) {
     }
 }
 
+// Programs for SPIM say ".set noat" too, so by itself that is slender evidence for GNU as.
+static void check_field_constants(Assembler *as) {
+    DialectNotes others = as->dialect->notes;
+    others.met &= ~(UINT64_C(1) << CONSTRUCT_GNU_MODE);
+    if (as->dialect->first_field_constant.line && dialect_has(&others, CONSTRUCT_CLASSROOM_CALL) &&
+        dialect_of_source(&others).tool != COMPAT_GNU) {
+        warning_at(as, as->dialect->first_field_constant,
+                   "because of a .set, this is taken as 16 bits, and so as negative, as in GNU as; "
+                   "SPIM and MARS would take it as a positive number");
+        diag_help(as->diag, "--compat=gnu or --compat=mars settles it for the whole file");
+    }
+}
+
 void habits_check(Assembler *as) {
+    check_field_constants(as);
     check_jump_tables(as);
     const bool may_destroy_at = as->emitter->names_at && as->emitter->uses_scratch;
     as->needs_another_pass |= may_destroy_at && !as->emitted->is_kept;

@@ -207,6 +207,9 @@ static bool means_field_bits(Assembler *as, const Value *value) {
                   number - 0x10000, number);
         diag_help(as->diag, "--compat=gnu or --compat=mars settles it for the whole file");
     }
+    if (tool == COMPAT_GNU && !as->dialect->first_field_constant.line) {
+        as->dialect->first_field_constant = value->loc;
+    }
     return tool == COMPAT_GNU;
 }
 

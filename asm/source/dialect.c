@@ -12,8 +12,18 @@ void dialect_note_first(Assembler *as, Construct construct, Loc loc) {
     as->dialect->so_far = dialect_of_source(&as->dialect->notes).tool;
 }
 
+void dialect_look_ahead(Assembler *as, Bytes source) {
+    static const char linux_exit[] = "$v0, 4001";
+    if (source.size && memmem(source.data, source.size, linux_exit, strlen(linux_exit))) {
+        as->dialect->hunch = COMPAT_GNU;
+    }
+}
+
 static Compat best_guess(const Assembler *as) {
-    return as->hindsight.pass ? as->hindsight.pass->dialect->so_far : as->dialect->so_far;
+    if (as->hindsight.pass) {
+        return as->hindsight.pass->dialect->so_far;
+    }
+    return as->dialect->so_far ? as->dialect->so_far : as->dialect->hunch;
 }
 
 Compat dialect_assume(Assembler *as) {

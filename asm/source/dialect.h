@@ -7,6 +7,9 @@ typedef struct Dialect {
     DialectNotes notes;
     Construct *of_pseudo; // for each row of pseudo.def
     Compat so_far;
+    Compat hunch;             // what to assume until there is a sign
+    Loc first_field_constant; // the first number that was taken as GNU as takes it, and not as MARS
+                              // does
     bool assumed[COMPAT_GNU + 1], assumed_not_gnu;
 } Dialect;
 
@@ -17,6 +20,10 @@ static inline void dialect_note(Assembler *as, Construct construct, Loc loc) {
         dialect_note_first(as, construct, loc);
     }
 }
+
+// A Linux program often shows its first sign on its last lines, when it exits. Looking for that now
+// saves a second pass, and so half the time.
+void dialect_look_ahead(Assembler *as, Bytes source);
 
 // The answer may rest on a later line. If it turns out wrong, the pass is repeated.
 Compat dialect_assume(Assembler *as);

@@ -86,7 +86,7 @@ static bool follow_line_marker(Assembler *as, const char *comment) {
                                    ? strtoul(comment + 2, &end, 10)
                                    : 0;
     const char *close = end && starts_with(end, " \"") ? strrchr(end, '"') : NULL;
-    if (!close || close < end + 3 || line > MAX_FILE_SIZE) {
+    if (!close || close < end + 2 || line > MAX_FILE_SIZE) {
         return false;
     }
     dialect_note(as, CONSTRUCT_LINE_MARKER, (Loc){0});
@@ -95,9 +95,12 @@ static bool follow_line_marker(Assembler *as, const char *comment) {
     }
     Input *input = as->inputs->current;
     const Origin origin = as->origins->all.items[input->origin];
-    const AsmFile file = {.source = as->origins->files.items[origin.file].source,
-                          .name = arena_copy(as->arena, end + 2, (size_t)(close - end - 2)),
-                          .line_shift = (int32_t)line - (int32_t)input->line - 1};
+    Source *source = as->origins->files.items[origin.file].source;
+    AsmFile file = {source, arena_copy(as->arena, end + 2, (size_t)(close - end - 2)),
+                    (int32_t)line - (int32_t)input->line - 1};
+    if (!*file.name) {
+        file = (AsmFile){source, source->name}; // as after a compiler's inline assembly
+    }
     input->origin = add_file_origin(as, file, origin.parent);
     return true;
 }
@@ -117,6 +120,11 @@ static bool is_preprocessor_directive(const char *comment) {
 }
 
 void input_check_hash_line(Assembler *as, Text comment, Loc loc) {
+    // A compiler says which line of C its inline assembly came from.
+    if (source_is_temporary(as) && as->inputs->current->kind == INPUT_FILE) {
+        follow_line_marker(as, arena_copy(as->arena, comment.start, comment.length));
+        return;
+    }
     const bool first_line = as->inputs->current == as->inputs->stack && loc.line == 1;
     const bool may_need_cpp =
         ends_with(as->origins->files.items[0].name, ".S") && !as->inputs->follows_line_markers;

@@ -101,7 +101,7 @@ AccessVerdict access_check(const Access *access, const char *path, LastLink last
     FileStatus status;
     if (last_link == FOLLOW_LAST_LINK && host_status(resolved, false, &status) == 0 &&
         status.type == FILE_LINK) {
-        return ACCESS_REFUSED; // a link to nothing: creating its target could land anywhere
+        return ACCESS_BROKEN_LINK; // creating its target could land anywhere
     }
     if (is_below(resolved, "/proc")) {
         return ACCESS_REFUSED; // it holds the simulator's own memory and environment
@@ -112,6 +112,19 @@ AccessVerdict access_check(const Access *access, const char *path, LastLink last
         }
     }
     return ACCESS_REFUSED;
+}
+
+static bool any_is_below(const Strings *paths, const char *folder) {
+    vec_each (path, paths) {
+        if (is_below(*path, folder)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool access_passes_through(const Access *access, const char *resolved) {
+    return any_is_below(&access->folders, resolved) || any_is_below(&access->files, resolved);
 }
 
 bool access_refuses(const Access *access, const char *path) {

@@ -19,7 +19,13 @@ void access_guard(Arena *arena, Access *access, const char *path);
 // For --sandbox: the rule for what sources may include, and messages may quote.
 const Access *access_for_sources(Arena *arena, const Strings *files, const Strings *folders);
 
-typedef enum { ACCESS_ALLOWED, ACCESS_REFUSED, ACCESS_GUARDED, ACCESS_NO_SUCH_PATH } AccessVerdict;
+typedef enum {
+    ACCESS_ALLOWED,
+    ACCESS_REFUSED,
+    ACCESS_GUARDED,
+    ACCESS_BROKEN_LINK,
+    ACCESS_NO_SUCH_PATH
+} AccessVerdict;
 typedef enum { FOLLOW_LAST_LINK, KEEP_LAST_LINK } LastLink;
 
 // Judges a path by where it really leads, so that links and ".." are no way out. The last part need
@@ -27,6 +33,9 @@ typedef enum { FOLLOW_LAST_LINK, KEEP_LAST_LINK } LastLink;
 // sets errno.
 AccessVerdict access_check(const Access *access, const char *path, LastLink last_link,
                            char resolved[HOST_PATH_MAX]);
+
+// Whether a resolved path is a folder on the way to something that is allowed.
+bool access_passes_through(const Access *access, const char *resolved);
 
 // For reading. A null `access` allows everything.
 bool access_refuses(const Access *access, const char *path);

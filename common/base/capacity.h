@@ -1,4 +1,4 @@
-// How much input the tools take. docs/limits.md lists these for users.
+// How much input the tools take. docs/reference/limits.md lists these for users.
 #pragma once
 
 enum {

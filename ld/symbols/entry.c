@@ -94,7 +94,9 @@ static Global *choose_main(Link *link) {
         check_is_code(link, main);
         const bool compiled = main->definer->object->compiled;
         link->marks |= compiled ? MARK_ALIGNED_STACK : 0;
-        opening = compiled ? NULL : first_text(main->definer);
+        const bool is_for_spim = dialect_asked_for(&link->dialect).tool == COMPAT_SPIM &&
+                                 !object_is_of_first_release(main->definer->object);
+        opening = compiled || is_for_spim ? NULL : first_text(main->definer);
         if (!opening || !starts_above_main(link, main, opening)) {
             return main;
         }
@@ -184,11 +186,19 @@ static const Global *own_start_named(Link *link, const char *name) {
                                                                                 : NULL;
 }
 
+// In a program with a main, a private _start further down is only a label, as it is to SPIM and
+// MARS.
+static bool is_only_a_label(Link *link, const Global *start) {
+    return start != find_global(link, start->name) && objects_have(link, MAIN_NAME) &&
+           (start->value != 0 || start->piece != first_text(start->definer));
+}
+
 static const Global *own_start(Link *link) {
     const Global *usual = own_start_named(link, ENTRY_NAME);
     const Global *other = usual ? NULL : own_start_named(link, OTHER_ENTRY_NAME);
     const bool counts = other && other->piece && is_code(other->piece->section->flags) &&
-                        !object_is_of_first_release(other->definer->object);
+                        !object_is_of_first_release(other->definer->object) &&
+                        !is_only_a_label(link, other);
     return counts ? other : usual;
 }
 

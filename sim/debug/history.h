@@ -117,7 +117,3 @@ bool history_last_pc(const RunHistory *history, uint32_t *pc);
 
 // Whether any Change between two values of `now` wrote to the range.
 bool history_wrote(const RunHistory *history, uint64_t from, uint64_t to, Range range);
-
-static inline bool ranges_overlap(Range a, Range b) {
-    return a.start - b.start < b.size || b.start - a.start < a.size;
-}

@@ -1,5 +1,5 @@
 // The translator: an engine that turns hot MIPS code into x86-64, and interprets the rest.
-// docs/architecture.md has the design.
+// docs/internals/architecture.md has the design.
 #pragma once
 
 #include "sim/cpu/run.h"

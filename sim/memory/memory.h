@@ -112,3 +112,7 @@ static inline uint32_t page_offset(uint32_t address) {
 static inline bool memory_is_device(const Memory *memory, uint32_t address) {
     return memory->has_devices && address - DEVICE_BASE < DEVICE_REGISTER_BYTES;
 }
+
+static inline bool ranges_overlap(Range a, Range b) {
+    return a.start - b.start < b.size || b.start - a.start < a.size;
+}

@@ -88,7 +88,7 @@ static const char *word_text(Story *story, const RelocResult *result, uint32_t w
                                                          disassemble(word, result->in.P).text);
 }
 
-static void explain_patch(Story *story, const Patch *patch) {
+static void explain_patch(Story *story, const LoadPatch *patch) {
     const RelocResult *result = &patch->result;
     const char *carry = reloc_carry_note(story->arena, result);
     SAY("   0x%08x in %s (%s): %s for '%s', %s %s", result->in.P,

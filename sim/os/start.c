@@ -7,6 +7,7 @@
 #include "sim/os/process/fault.h"
 #include "sim/os/process/files.h"
 #include "sim/os/process/heap.h"
+#include "sim/os/process/mappings.h"
 
 #include <inttypes.h>
 
@@ -244,11 +245,15 @@ bool process_start(Process *process, Machine *machine, Image *image, const Proce
 }
 
 void process_end(Process *process, Machine *machine) {
+    if (process->mappings.count) {
+        mappings_remove(machine, (Range){0, STACK_TOP});
+    }
     files_close_all(process);
     machine_free(machine);
 }
 
 void process_settle(Machine *machine) {
+    mappings_save(machine, (Range){0, STACK_TOP});
     console_flush(process_of(machine)->console, machine);
     if (machine->stop.kind == STOP_FAULT && process_of(machine)->memory_was_refused) {
         const Stop fault = machine->stop;

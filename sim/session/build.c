@@ -28,7 +28,8 @@ typedef struct {
 static void record_file(const Builder *builder, const char *path) {
     FileStatus status;
     if (host_status(path, true, &status) == 0 && status.type == FILE_REGULAR) {
-        vec_add(builder->diag->arena, &builder->record->paths, path);
+        vec_add(builder->diag->arena, &builder->record->paths,
+                arena_printf(builder->diag->arena, "%s", path));
         vec_add(builder->diag->arena, &builder->record->statuses, status);
     }
 }
@@ -70,8 +71,12 @@ static bool assemble_input(const Builder *builder, LinkInput *input) {
             "%s was taken as a source; the program's arguments go after --, as in: mrun %s -- %s",
             input->name, first, input->name);
     }
-    return options_spare(diag, builder->options, &assembly.included) && assembled &&
-           output_in_memory(diag, elf_write, &assembly.object, &input->contents);
+    if (!options_spare(diag, builder->options, &assembly.included) || !assembled ||
+        !output_in_memory(diag, elf_write, &assembly.object, &input->contents)) {
+        return false;
+    }
+    arena_free(assembly.object.arena); // it holds a second copy of the program
+    return true;
 }
 
 static const Object *link_inputs(const Builder *builder, LinkOptions *linker) {

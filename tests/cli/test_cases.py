@@ -2,8 +2,8 @@
 
 import re
 
-from tests.support.case import CASES, find_cases, find_scripts, needs_peers, run_script
-from tests.support.harness import CHECK_FAILED, ENGINES, FAULT, LIMIT, NOT_STARTED, ToolTest, add_test
+from tests.support.case import CASES, find_cases, find_scripts, messages_in, needs_peers, run_script
+from tests.support.harness import ENGINES, NOT_STARTED, ToolTest, add_test
 
 GROUPS_FOR_EVERY_SLOT_MODE = ("basics", "link", "isa", "pseudo")
 
@@ -13,9 +13,13 @@ class Cases(ToolTest):
         case.copy_to(self.folder)
         mas_flags = [*slot_flags, *case.words("mas")]
         mrun_flags = [f"--engine={engine}", *case.words("mrun")]
+        self.said = ""
         built = self.build(case, mas_flags)
         if built:
             self.expect_run(case, *mrun_flags, "program")
+        if case.fails or case.messages:
+            self.assertEqual(messages_in(self.said), case.messages)
+            self.assertTrue(case.messages, "a case that fails needs its .err")
         if mas_flags:
             return
         if built:
@@ -29,6 +33,7 @@ class Cases(ToolTest):
         steps = [("mas", [*mas_flags, source], target) for source, target in zip(case.sources, objects)]
         for tool, words, target in [*steps, ("mld", objects, "program")]:
             result = self.command(tool, "-o", target, *words, status=(0, 1) if tool == case.fails else 0)
+            self.said += result.err
             if result.status:
                 self.expect_message(case, result)
                 self.assertMissing(target)
@@ -37,9 +42,9 @@ class Cases(ToolTest):
         return True
 
     def expect_run(self, case, *words):
-        status = (CHECK_FAILED, FAULT, LIMIT) if case.fails else int((case.words("exit") or [0])[0])
         arguments = ["--", *case.words("args")] if case.words("args") else []
-        result = self.mrun(*words, *arguments, stdin=case.stdin, status=status)
+        result = self.mrun(*words, *arguments, stdin=case.stdin, status=case.status)
+        self.said += result.err
         self.expect_message(case, result)
         if case.stdout is not None or not case.fails:
             self.assertEqual(result.stdout, case.stdout)

@@ -224,7 +224,7 @@ class Looking(DebuggerTest):
     def test_the_manual_has_every_command(self):
         self.debug("help")
         for name in re.findall(r"^  ([a-z-]+) ", self.answers[0], re.M):
-            self.assertRegex((ROOT / "docs/debugging.md").read_text(), f"`{name}[^a-z-]")
+            self.assertRegex((ROOT / "docs/reference/debugging.md").read_text(), f"`{name}[^a-z-]")
 
 
 class AtATerminal(ToolTest):

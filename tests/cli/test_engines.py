@@ -45,7 +45,7 @@ class EngineTest(ToolTest):
 
     def agree_on(self, *words, status=0):
         expected = self.outcome("interp", *words, status=status)
-        for engine in (*ENGINES[1:], "auto"):
+        for engine in ("jit", "auto"):
             self.assertEqual(self.outcome(engine, *words, status=status), expected, engine)
         return expected
 
@@ -161,7 +161,7 @@ class Templates(EngineTest):
         cases, source = template_program(random.Random(entry + order), entry, flush_to_zero)
         self.write("main.s", source)
         hashes = [struct.unpack(f"{len(cases)}I", self.mrun(order, f"--engine={engine}", "main.s").stdout)
-                  for engine in (ENGINES[0], ENGINES[-1])]
+                  for engine in ("interp", "jit")]
         self.assertGreater(len(set(hashes[0])), len(cases) // 2)
         self.assertEqual([case for case, a, b in zip(cases, *hashes) if a != b][:3], [])
 
@@ -364,3 +364,11 @@ for entry_point, byte_order in itertools.product(("main", "__start"), ("-EL", "-
     add_test(Templates, f"{entry_point.strip('_')}_{byte_order[1:]}", Templates.check, entry_point, byte_order)
 for tangle_seed in range(24):
     add_test(Tangles, f"seed_{tangle_seed}", Tangles.check, tangle_seed)
+
+
+if "jit" not in ENGINES:
+    del Templates, Tangles, Suspects  # there is nothing to compare the interpreter with
+
+    class NoTranslator(ToolTest):
+        def test_asking_for_it_is_refused(self):
+            self.assertSays(self.run_source(EXIT, "--engine=jit", status=NOT_STARTED), "--engine=jit")

@@ -194,5 +194,5 @@ class Options(MasTest):
         self.assertEqual(self.mas(source, "-o", "-").stdout, self.mas(source, "-o", "-").stdout)
 
     def test_the_reference_page_is_current(self):
-        self.assertTrue(self.mas("--reference").out == (ROOT / "docs/instructions.md").read_text(),
-                        "stale: run build/bin/mas --reference > docs/instructions.md")
+        self.assertTrue(self.mas("--reference").out == (ROOT / "docs/reference/instructions.md").read_text(),
+                        "stale: run build/bin/mas --reference > docs/reference/instructions.md")

@@ -1,4 +1,4 @@
-"""The tables in docs/syscalls.md are those of common/isa/syscalls.def. UPDATE=1 rewrites them."""
+"""The tables in docs/reference/syscalls.md are those of common/isa/syscalls.def. UPDATE=1 rewrites them."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import unittest
 
 from tests.support.harness import ROOT
 
-PAGE = ROOT / "docs/syscalls.md"
+PAGE = ROOT / "docs/reference/syscalls.md"
 TABLE = (ROOT / "common/isa/syscalls.def").read_text()
 
 

@@ -74,6 +74,10 @@ class Compiled(PeerTest):
         self.command(*compiler("gcc"), OUR_TOOLS, "-static", "a.c", "-o", "a")
         self.mrun("a", status=42)
 
+    def test_a_mistake_in_inline_assembly_names_the_c_file(self):
+        self.write("a.c", 'int main(void) {\n    __asm__("ad $2, $3, $4");\n}\n')
+        self.assertSays(self.command(*compiler("gcc"), OUR_TOOLS, "-c", "a.c", status=1), "a.c:2:", "no instruction")
+
     def test_a_preprocessed_source_keeps_its_lines(self):
         self.write("a.S", "#include <sys/syscall.h>\n#define STATUS 6 * 7\n.globl __start\n"
                           "__start: li $a0, STATUS\n li $v0, SYS_exit\n syscall\n")

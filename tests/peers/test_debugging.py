@@ -123,7 +123,8 @@ class CheckedC(PeerTest):
 
     def glibc_is_clean(self, source, level):
         self.gnu("gcc", level, "-static", source, "-lm", "-o", "a")
-        self.assertNotIn(self.mrun("--check", "a", "one", stdin="a b\n", status=None).status, (CHECK_FAILED, FAULT))
+        plain = self.command(LITTLE.qemu, "a", "one", stdin="a b\n", status=None)
+        self.assertEqual(self.mrun("--check", "a", "one", stdin="a b\n", status=plain.status).out, plain.out)
 
     def test_assembly_from_a_compiler_counts_as_compiled(self):
         self.write("a.c", AWKWARD + "void put_char(char letter) {}\n")

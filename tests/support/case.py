@@ -23,6 +23,8 @@ class Case:
         self.fails = self.header.get("fails", [None])[0]
         self.stdin = self.beside(".in") or b""
         self.stdout = self.beside(".out")
+        *self.messages, status = (self.beside(".err") or b"status 0").decode(errors="replace").splitlines()
+        self.status = int(status.removeprefix("status ")) or int((self.words("exit") or [0])[0])
 
     def file(self, name):
         return (self.path if self.path.is_dir() else self.path.parent) / name
@@ -39,6 +41,11 @@ class Case:
             shutil.copytree(self.path, folder, dirs_exist_ok=True)
         else:
             shutil.copy(self.path, folder)
+
+
+def messages_in(text):
+    """The first line of each error and warning."""
+    return [line for line in text.splitlines() if re.match(r"\S+: (error|warning): ", line)]
 
 
 def find_scripts():

@@ -47,7 +47,7 @@ static const struct {
     {"../other", FOLLOW_LAST_LINK, ACCESS_REFUSED},
     {"../work2/new", FOLLOW_LAST_LINK, ACCESS_REFUSED}, // its name only starts the same
     {"link_up/other", KEEP_LAST_LINK, ACCESS_REFUSED},
-    {"link_to_nothing", FOLLOW_LAST_LINK, ACCESS_REFUSED},
+    {"link_to_nothing", FOLLOW_LAST_LINK, ACCESS_BROKEN_LINK},
     {"..", KEEP_LAST_LINK, ACCESS_REFUSED},
     {"missing/file", FOLLOW_LAST_LINK, ACCESS_NO_SUCH_PATH},
     {"", FOLLOW_LAST_LINK, ACCESS_NO_SUCH_PATH},

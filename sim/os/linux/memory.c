@@ -2,6 +2,7 @@
 #include "sim/os/linux/linux.h"
 #include "sim/os/process/files.h"
 #include "sim/os/process/heap.h"
+#include "sim/os/process/mappings.h"
 
 // Protections are the same bits as PAGE_READ, PAGE_WRITE and PAGE_EXECUTE.
 enum { PROTECTIONS = PAGE_READ | PAGE_WRITE | PAGE_EXECUTE };
@@ -33,8 +34,8 @@ static int64_t map(Machine *machine, const uint32_t *arg, uint64_t offset) {
     if (size == 0 || ((flags & FIXED) && !is_user_range(arg[0], arg[1]))) {
         return -EINVAL;
     }
-    if (!(flags & ANONYMOUS) && (flags & SHARED) && (arg[2] & PAGE_WRITE)) {
-        return -ENODEV; // our copy would never reach the file
+    if (flags & FIXED) {
+        mappings_remove(machine, (Range){arg[0], (uint32_t)size});
     }
     const uint32_t address =
         size < STACK_TOP ? heap_map(machine, flags & FIXED ? arg[0] : 0, (uint32_t)size, PAGE_WRITE)
@@ -43,12 +44,20 @@ static int64_t map(Machine *machine, const uint32_t *arg, uint64_t offset) {
         return refuse_memory(machine, size);
     }
     const Range range = {address, (uint32_t)size};
-    const int32_t copied = flags & ANONYMOUS ? 0
-                                             : files_read(machine, linux_stack_argument(machine, 4),
-                                                          range, (int64_t)offset);
-    if (copied < 0 || !memory_map(&machine->memory, address, range.size, arg[2] & PROTECTIONS)) {
+    const uint32_t file = flags & ANONYMOUS ? 0 : linux_stack_argument(machine, 4);
+    int32_t result = flags & ANONYMOUS ? 0 : files_read(machine, file, range, (int64_t)offset);
+    if (result >= 0 && !memory_map(&machine->memory, address, range.size, arg[2] & PROTECTIONS)) {
+        result = -ENOMEM;
+    }
+    // The console's files may belong to a grader, so a mapping of one is never written back.
+    const bool is_shared = (flags & SHARED) && !(flags & ANONYMOUS);
+    if (result >= 0 && is_shared && ((arg[2] & PAGE_WRITE) || files_own_host(machine, file) >= 0)) {
+        result = mappings_add(machine, range, files_own_host(machine, file), offset,
+                              arg[2] & PAGE_WRITE);
+    }
+    if (result < 0) {
         heap_unmap(machine, address, range.size);
-        return copied < 0 ? copied : -ENOMEM;
+        return result;
     }
     return address;
 }
@@ -65,8 +74,15 @@ LINUX_CALL(munmap) {
     if (!is_user_range(arg[0], arg[1])) {
         return -EINVAL;
     }
-    heap_unmap(machine, arg[0], (uint32_t)align_up(arg[1], PAGE_BYTES));
+    const Range range = {arg[0], (uint32_t)align_up(arg[1], PAGE_BYTES)};
+    mappings_remove(machine, range);
+    heap_unmap(machine, range.start, range.size);
     return 0;
+}
+
+LINUX_CALL(msync) {
+    mappings_save(machine, (Range){arg[0], arg[1]});
+    return page_offset(arg[0]) ? -EINVAL : 0;
 }
 
 // Without this, realloc would copy a big block each time that it grew.
@@ -77,7 +93,8 @@ LINUX_CALL(mremap) {
         return -EINVAL;
     }
     const Range old = {arg[0], (uint32_t)align_up(arg[1], PAGE_BYTES)};
-    if (!memory_allows(&machine->memory, old.start + old.size - 1, 1, PAGE_WRITE)) {
+    if (!memory_allows(&machine->memory, old.start + old.size - 1, 1, PAGE_WRITE) ||
+        mappings_overlap(process_of(machine), old)) {
         return -EFAULT;
     }
     const uint32_t address =
@@ -89,6 +106,10 @@ LINUX_CALL(mprotect) {
     Memory *memory = &machine->memory;
     if (!is_user_range(arg[0], arg[1])) {
         return arg[1] ? -EINVAL : 0;
+    }
+    if ((arg[2] & PAGE_WRITE) &&
+        !mappings_allow_writing(process_of(machine), (Range){arg[0], arg[1]})) {
+        return -EACCES;
     }
     return memory_allows(memory, arg[0], arg[1], PAGE_MAPPED) &&
                    memory_map(memory, arg[0], arg[1], arg[2] & PROTECTIONS)
@@ -102,7 +123,9 @@ LINUX_CALL(madvise) {
     if (!is_user_range(arg[0], arg[1])) {
         return arg[1] ? -EINVAL : 0;
     }
-    for (uint32_t offset = 0; arg[2] == DONT_NEED && offset < arg[1]; offset += PAGE_BYTES) {
+    const bool discards =
+        arg[2] == DONT_NEED && !mappings_overlap(process_of(machine), (Range){arg[0], arg[1]});
+    for (uint32_t offset = 0; discards && offset < arg[1]; offset += PAGE_BYTES) {
         linux_put_bytes(machine, arg[0] + offset, zeros, sizeof zeros);
     }
     return 0;

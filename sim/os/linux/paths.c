@@ -109,7 +109,7 @@ LINUX_CALL(truncate64) {
 LINUX_CALL(readlinkat) {
     char path[HOST_PATH_MAX];
     char target[HOST_PATH_MAX];
-    const GuestPath link = {(int32_t)arg[0], arg[1], USES_LINK, .quiet = true};
+    const GuestPath link = {(int32_t)arg[0], arg[1], USES_LINK, .only_looks = true, .quiet = true};
     const int32_t failure = paths_resolve(machine, link, path);
     const int32_t size =
         failure ? failure : host_read_link(path, target, min_u64(arg[3], sizeof target));

@@ -102,15 +102,14 @@ static int32_t put_statx(Machine *machine, uint32_t address, const FileStatus *s
     };
     enum { BASIC_FIELDS = 0x7ff };
     const uint32_t device = (uint32_t)status->device;
+    const uint32_t mode_shift =
+        machine->memory.big_endian ? 16 : 0; // it is the first half of its word
     uint32_t words[WORDS] = {[KNOWN] = BASIC_FIELDS,
                              [BLOCK] = BLOCK_SIZE,
                              [LINKS_TO_IT] = status->links,
                              [USER] = GUEST_ID,
                              [GROUP] = GUEST_ID,
-                             [MODE] = mode_of(status)
-                                      << (machine->memory.big_endian
-                                              ? 16
-                                              : 0), // it is the first half of its word
+                             [MODE] = mode_of(status) << mode_shift,
                              [ACCESSED + 2] = status->accessed.nanoseconds,
                              [CHANGED + 2] = status->changed.nanoseconds,
                              [MODIFIED + 2] = status->modified.nanoseconds,
@@ -136,6 +135,7 @@ static int64_t describe_path(Machine *machine, GuestPath path, uint32_t address,
                              StatusWriter *put) {
     char resolved[HOST_PATH_MAX];
     FileStatus status;
+    path.only_looks = true;
     int32_t failure = paths_resolve(machine, path, resolved);
     failure = failure ? failure : host_status(resolved, false, &status);
     return failure ? failure : put(machine, address, &status);

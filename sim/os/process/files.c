@@ -1,5 +1,7 @@
 #include "sim/os/process/files.h"
 
+#include "sim/os/process/mappings.h"
+
 #include <errno.h>
 
 enum { CHUNK = 1 << 16 };
@@ -159,6 +161,8 @@ int32_t files_read(Machine *machine, uint32_t number, Range buffer, int64_t offs
     uint32_t done = 0;
     int32_t got = 0;
     do { // anything but a file might keep us waiting for a second chunk
+        mappings_before_read(machine, from->host, offset == AT_POSITION ? offset : offset + done,
+                             (uint32_t)min_u64(size - done, CHUNK));
         got = read_chunk(machine, from, bytes, (uint32_t)min_u64(size - done, CHUNK),
                          offset == AT_POSITION ? offset : offset + done);
         if (got > 0) {
@@ -215,6 +219,8 @@ int32_t files_write(Machine *machine, uint32_t number, Range buffer, int64_t off
         if (sent <= 0) {
             return done ? (int32_t)done : sent;
         }
+        mappings_after_write(machine, to->host, offset == AT_POSITION ? offset : offset + done,
+                             (uint32_t)sent);
         done += (uint32_t)sent;
     }
     return (int32_t)done;

@@ -30,10 +30,11 @@ bool paths_leads_to_output(Process *process, const char *resolved) {
     return strings_contain(&rule_for_files(process)->ways, resolved);
 }
 
-// The C library looks for these unasked, and does without: it then uses UTC and the C locale.
+// Libraries look for these unasked, and do without: they use UTC, the C locale and the clock.
 static bool is_library_probe(const char *name) {
-    return same_text(name, "/etc/localtime") || starts_with(name, "/usr/share/zoneinfo/") ||
-           starts_with(name, "/usr/lib/locale/") || starts_with(name, "/usr/share/locale/");
+    return same_text(name, "/etc/localtime") || same_text(name, "/dev/urandom") ||
+           starts_with(name, "/usr/share/zoneinfo/") || starts_with(name, "/usr/lib/locale/") ||
+           starts_with(name, "/usr/share/locale/");
 }
 
 static void explain_refusal(Machine *machine, const char *name, AccessVerdict verdict) {
@@ -41,6 +42,9 @@ static void explain_refusal(Machine *machine, const char *name, AccessVerdict ve
     const char *cure = "allow its folder with --allow-dir DIR, or name it as an argument";
     if (verdict == ACCESS_GUARDED) {
         reason = "mrun needs it for one of its own outputs";
+        cure = NULL;
+    } else if (verdict == ACCESS_BROKEN_LINK && !process_of(machine)->options->sandbox) {
+        reason = "it is a link to a file that does not exist";
         cure = NULL;
     } else if (process_of(machine)->options->sandbox) {
         reason = "it runs under --sandbox";
@@ -114,6 +118,10 @@ int32_t paths_resolve(Machine *machine, GuestPath path, char resolved[HOST_PATH_
                                          keeps_link ? KEEP_LAST_LINK : FOLLOW_LAST_LINK, resolved);
     if (verdict == ACCESS_NO_SUCH_PATH) {
         return -errno;
+    }
+    if (verdict == ACCESS_REFUSED && path.only_looks &&
+        access_passes_through(rule_for_files(process), resolved)) {
+        verdict = ACCESS_ALLOWED;
     }
     if (verdict == ACCESS_ALLOWED && (path.use == CHANGES_MODE || path.use == REMOVES_NAME) &&
         paths_leads_to_output(process, resolved)) {

@@ -18,7 +18,8 @@ typedef struct {
     int32_t folder;   // the descriptor that a relative path starts from
     uint32_t address; // of the path, in the program's memory
     PathUse use;
-    bool quiet; // give no note if it is refused
+    bool only_looks; // as stat does, which realpath needs for each folder above an allowed file
+    bool quiet;      // give no note if it is refused
 } GuestPath;
 
 // Gives the host's path for one that the program may use. Returns 0, or minus an errno.

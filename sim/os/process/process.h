@@ -41,6 +41,14 @@ typedef struct {
 } Descriptor;
 
 typedef struct {
+    Range range;
+    int32_t host; // a descriptor of its own
+    uint64_t offset;
+    bool was_writable;
+    FileStatus file;
+} SharedMapping;
+
+typedef struct {
     uint32_t flags, handler;
     uint64_t mask;
 } SignalAction;
@@ -95,6 +103,7 @@ typedef struct {
     uint8_t terminal_modes[TERMIOS_BYTES];
     bool has_terminal_modes;
     Descriptor descriptors[MAX_DESCRIPTORS];
+    VEC(SharedMapping) mappings;
     Access access;
     bool has_access; // it is worked out on first use
     char *folder;    // from malloc, after a chdir

@@ -6,7 +6,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/select.h>
 #include <sys/stat.h>
 #include <termios.h>
@@ -64,9 +66,34 @@ static void read_a_folder_twice(void) {
     closedir(folder);
 }
 
+static void share_a_mapping(void) {
+    const int file = open("d/x", O_RDWR);
+    char *bytes = mmap(NULL, 5, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    char read_back[6] = "";
+    report("pwrite", (int)pwrite(file, "ab", 2, 0));
+    bytes[2] = 'C';
+    report("read", (int)read(file, read_back, 5));
+    printf("mapped %.5s, read %s\n", bytes, read_back);
+    bytes[4] = 'E';
+    report("munmap", munmap(bytes, 5));
+    report("pread", (int)pread(file, read_back, 5, 0));
+    printf("kept %s\n", read_back);
+    close(file);
+}
+
+static void find_the_real_path(void) {
+    char folder[4096];
+    char path[8192];
+    char real[8192];
+    snprintf(path, sizeof path, "%s/d/x", getcwd(folder, sizeof folder));
+    printf("realpath: %d\n", realpath(path, real) && strcmp(real, path) == 0);
+}
+
 int main(void) {
     report("mkdir", mkdir("d", 0700));
     look_at_a_file();
+    share_a_mapping();
+    find_the_real_path();
     read_a_folder_twice();
     report("unlink d/x/", unlink("d/x/"));
     report("unlink d/x/.", unlink("d/x/."));

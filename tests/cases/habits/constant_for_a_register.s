@@ -1,0 +1,3 @@
+#: fails mas
+#: says with li
+        madd $t0, 10

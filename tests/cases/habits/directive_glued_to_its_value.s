@@ -1,0 +1,3 @@
+#: fails mas
+        .data
+x:      .word17

@@ -1,0 +1,4 @@
+#: fails mas
+#: says no space after
+        .data
+x:      . word 3

@@ -1,0 +1,2 @@
+#: fails mas
+        sd $f20, 8($sp)

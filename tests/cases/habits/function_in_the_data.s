@@ -1,0 +1,5 @@
+#: fails mas
+main:   jr $ra
+        .data
+f:      li $v0, 1
+        jr $ra

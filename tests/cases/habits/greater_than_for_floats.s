@@ -1,0 +1,3 @@
+#: fails mas
+#: says swap the operands
+        c.gt.s $f0, $f2

@@ -1,0 +1,3 @@
+#: fails mas
+#: says must be defined
+main:   show_total($t0)

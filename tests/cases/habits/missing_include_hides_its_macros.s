@@ -1,0 +1,4 @@
+#: fails mas
+        .include "macros.asm"
+main:   print_int(1)
+        done
