@@ -326,6 +326,16 @@ static void register_set(void *context, uint32_t reg) {
 
 // Each step
 
+// A C library compares strings a word at a time, and so looks past their ends.
+static bool holds_end_of_string(uint32_t value, uint32_t unset) {
+    for (uint32_t shift = 0; shift < 32; shift += 8) {
+        if (bit_field(value | unset, shift, 8) == 0) {
+            return unset >> 24 == 0xff || (unset & 0xff) == 0xff;
+        }
+    }
+    return false;
+}
+
 // Two values are known to differ if any of their set bits do.
 static void compare_with_unset(Checker *checker, const Step *step) {
     const Op *op = &step->op;
@@ -335,7 +345,10 @@ static void compare_with_unset(Checker *checker, const Step *step) {
     const bool for_sign = op->primitive == PRIM_BLTZ || op->primitive == PRIM_BGEZ;
     const bool decided =
         for_equality ? (regs[op->s] ^ regs[op->t]) & ~unset : for_sign && (int32_t)unset >= 0;
-    if (op->s != op->t && !(decided && check_is_compiled(checker, step->pc))) {
+    const bool ends_strings = for_equality && op->t != REG_ZERO &&
+                              !debuginfo_row(process_of(checker->machine)->debug, step->pc) &&
+                              holds_end_of_string(regs[op->s] | regs[op->t], unset);
+    if (op->s != op->t && !ends_strings && !(decided && check_is_compiled(checker, step->pc))) {
         require(checker, step, op->s);
         require(checker, step, op->t);
     }
