@@ -51,8 +51,7 @@ typedef VEC(Mention) NameIndex;
 
 typedef struct {
     ElfFile object;
-    NameIndex
-        index; // in the order of the source, if it was wanted; it is there even after an error
+    NameIndex index;  // if it was wanted: in the order of the source, even after an error
     Strings included; // every other file that was read
     Buffer listing;
 } Assembly;

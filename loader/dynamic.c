@@ -205,7 +205,8 @@ static bool relocate(Binder *binder, uint32_t number, const Elf32_Rela *record) 
         return diag_error(diag, "%s is damaged: a relocation has a bad address or symbol",
                           object->name);
     }
-    LoadPatch patch = {.module = number, .result.in = {.A = (uint32_t)record->r_addend, .P = place}};
+    LoadPatch patch = {.module = number,
+                       .result.in = {.A = (uint32_t)record->r_addend, .P = place}};
     if (!bind(binder, module, ELF32_R_SYM(record->r_info), &patch)) {
         return false;
     }

@@ -2,8 +2,7 @@
 
 #include "common/isa/memmap.h"
 
-// Programs use the words just above their first $sp, so arguments keep to the top half of that
-// page.
+// Programs use the words just above their first $sp, so arguments keep to that page's top half.
 enum { CLASSROOM_ARGUMENT_ROOM = PAGE_BYTES / 2 };
 
 // A compiled main may keep its four arguments above $sp, which must be a multiple of 8.

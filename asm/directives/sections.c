@@ -37,8 +37,8 @@ static void enter_own_section(Assembler *as, const Directive *directive) {
 }
 
 static uint32_t parse_flags(Assembler *as, const Operand *letters) {
-    // A group's members are kept in every object. C puts only weak symbols and debugging data in
-    // them.
+    // G (a section group) is ignored: C puts only weak symbols and debugging data in groups, so
+    // keeping every object's copy does no harm.
     static const char known[] = "awxMSTeRG";
     static const uint32_t flags[] = {
         SHF_ALLOC, SHF_WRITE, SHF_EXECINSTR, SHF_MERGE, SHF_STRINGS, SHF_TLS, SHF_EXCLUDE, 0, 0};

@@ -10,7 +10,7 @@ static Symbol *first_name(const Assembler *as) {
     return as->statement->operands[0].value.name;
 }
 
-// A list, so that it can hold any number of names.
+// .globl and its like are treated as lists, so that they can take any number of names.
 static void declare(Assembler *as, const Directive *directive, const Operand *item,
                     uint32_t times) {
     (void)times;

@@ -6,7 +6,8 @@
 typedef struct Emitter {
     bool watches_instructions; // some option needs a look at each one
     bool allowed[I_COUNT], allows_nop;
-    bool names_at, uses_scratch; // the source uses $at itself; a pseudo-instruction has
+    bool names_at;     // the source uses $at itself
+    bool uses_scratch; // a pseudo-instruction has done its working in the scratch register
     bool has_begun_frame;
     bool warned_of_noat, warned_of_ra_pair;
 } Emitter;

@@ -3,6 +3,5 @@
 
 #include "asm/assembler.h"
 
-// Call it before the operands are read, so that the labels before the instruction have their final
-// values.
+// Call it before the operands are read, so that the labels just above have their final values.
 void begin_instruction(Assembler *as);

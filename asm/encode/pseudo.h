@@ -20,7 +20,7 @@ struct Pseudo {
 extern const Pseudo pseudo_table[];
 extern const size_t pseudo_count;
 
-// "li register, value"
+// "li register, constant"
 const char *pseudo_synopsis(Arena *arena, const Pseudo *pseudo);
 
 // What a shape's letter is called.

@@ -1,6 +1,5 @@
 #include "asm/macro/macro.h"
 
-#include "asm/encode/pseudo.h"
 #include "asm/object/symbols.h"
 #include "asm/source/input.h"
 #include "asm/source/message.h"

@@ -8,8 +8,7 @@ typedef struct {
     Symbol *symbol;
     union {
         Symbol *minus;
-        Symbol
-            *written; // once it is a relocation: what the source named, where `symbol` is a section
+        Symbol *written; // once it is a relocation: the label that the source named
     };
     int32_t addend;
     uint32_t offset;

@@ -182,8 +182,7 @@ static bool has_defined_target(const Symbol *symbol) {
            symbol->alias->kind != SYMBOL_COMMON;
 }
 
-// A chain of aliases is followed to its end and resolved on the way back, so each link is seen
-// once.
+// Each chain of aliases is followed to its end, and resolved on the way back.
 void symbols_resolve_aliases(Assembler *as) {
     VEC(Symbol *) chain = {0};
     vec_each (entry, &as->symbols->all) {

@@ -8,8 +8,7 @@ typedef struct Dialect {
     Construct *of_pseudo; // for each row of pseudo.def
     Compat so_far;
     Compat hunch;             // what to assume until there is a sign
-    Loc first_field_constant; // the first number that was taken as GNU as takes it, and not as MARS
-                              // does
+    Loc first_field_constant; // the first number that was read in GNU as's way, and not MARS's
     bool assumed[COMPAT_GNU + 1], assumed_not_gnu;
 } Dialect;
 

@@ -25,10 +25,12 @@ typedef struct Input {
     LinePoint called_from; // for a macro: the line that the line table gives its code
     const void *owner;     // the Macro or .eqv Symbol that it expands
     uint64_t repeats_left;
-    void (*repeat)(Assembler *as,
-                   const struct Input *ended); // for .irp: starts the next repetition
-    const Text *next_item;                     // for .irp: the argument of the next repetition
-    Buffer expansion; // these two are reused by each expansion at this depth
+    // For .irp: what starts the next repetition, and its argument.
+    void (*repeat)(Assembler *as, const struct Input *ended);
+    const Text *next_item;
+
+    // Each expansion at this depth reuses these two.
+    Buffer expansion;
     VEC(ColumnShift) shifts;
 } Input;
 

@@ -21,7 +21,7 @@ void statement_begin_list(Assembler *as, const Directive *directive) {
     }
 }
 
-// Where the next operand goes. Past the last place, operands overwrite one another.
+// Where the next operand goes. A list's items are emitted at once, so they all use the first place.
 static inline Operand *next_operand(Assembler *as, Loc loc) {
     Statement *statement = as->statement;
     if (UNLIKELY(statement->count == MAX_OPERANDS)) {

@@ -6,8 +6,6 @@
 #include "asm/source/raw.h"
 #include "common/base/suggest.h"
 
-#include <ctype.h>
-
 // Other assemblers' words, which are too far from ours for a spelling check to find.
 static const char *usual_substitute(const char *name) {
     static const char *const pairs[][2] = {

@@ -24,8 +24,7 @@ typedef enum {
     GOT_TLS_MODULE
 } GotContent;
 
-// The thread pointer and the module pointer sit this far into the data, to use signed offsets
-// fully.
+// The thread and module pointers sit this far into the data, so that negative offsets are of use.
 enum { TP_BIAS = 0x7000, DTP_BIAS = 0x8000 };
 
 typedef struct {

@@ -10,8 +10,7 @@ typedef struct {
 // "addiu $sp, $sp, -8". A word that is no instruction comes out as ".word 0x...".
 InsnText disassemble(uint32_t word, uint32_t address);
 
-// The same for a word whose low field the linker has yet to fill: `hole` stands in for that
-// operand.
+// The same, with the text `hole` in place of a low field that the linker has yet to fill.
 InsnText disassemble_with_hole(uint32_t word, const char *hole);
 
 // How the instruction is written: "lw rt, offset(base)".

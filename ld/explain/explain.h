@@ -1,5 +1,5 @@
 // A link, told back to the student. All three forms are printed from the link's own records, so
-// the first and last need LinkOptions.keeps_records.
+// the text and the page need LinkOptions.keeps_records.
 #pragma once
 
 #include "ld/link.h"

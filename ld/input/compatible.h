@@ -1,5 +1,4 @@
-// Whether the inputs were built for the same machine, and so what kind of machine the output is
-// for.
+// Checks that the inputs were built for one kind of machine, which the output is then for.
 #pragma once
 
 #include "ld/state.h"

@@ -1,5 +1,5 @@
-// Pieces with a fixed address go first. The others are laid end to end
-// in their areas, stepping over any fixed one that is in the way.
+// Pieces with a fixed address go first. The others are laid end to end in their areas, stepping
+// over any fixed one that is in the way.
 #include "ld/layout/layout.h"
 
 #include "common/base/capacity.h"

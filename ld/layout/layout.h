@@ -1,5 +1,4 @@
-// Placement. Pieces of one name form a Group, and a Group that has been given addresses is an
-// OutputSection.
+// Placement. Pieces of one name form a Group, which becomes an OutputSection once it is placed.
 #pragma once
 
 #include "ld/layout/plan.h"

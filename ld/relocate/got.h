@@ -18,7 +18,6 @@ typedef struct PicTables {
 } PicTables;
 
 void start_got_and_stubs(Link *link);
-// Changes the inputs of a relocation that goes by way of a slot or a stub, and makes that if need
-// be.
+// Points a relocation's inputs at its GOT slot or its stub, which is made on first use.
 void got_redirect(Link *link, Patch *patch, const RelocDef *def, RelocInputs *in);
 void finish_got_and_stubs(Link *link);

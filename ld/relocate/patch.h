@@ -14,7 +14,7 @@ typedef enum {
     PATCH_NOT_LOADED,      // its target is in a section that is not part of the program
     PATCH_THREAD_MISMATCH, // only one of it and its target is thread-local
     PATCH_NEEDS_GP,        // a shared library has no $gp of its own
-    PATCH_TOO_LATE,        // its target is known only at load time, and the loader cannot make it
+    PATCH_TOO_LATE,        // its target is known only at load time, and the loader lacks its type
 } PatchOutcome;
 
 // What became of one relocation record. Errors and explanations are all printed from these.

@@ -38,8 +38,7 @@ static bool loader_can_patch(uint32_t type) {
     return type == R_MIPS_32 || type == R_MIPS_26 || type == R_MIPS_HI16 || type == R_MIPS_LO16;
 }
 
-// Only the loader knows where a shared library will be. A branch within one is right wherever it
-// is.
+// Only the loader knows where a shared library will be, but a distance within one never changes.
 static PatchOutcome load_time_outcome(const Link *link, const Patch *patch, const Piece *home) {
     const RelocDef *def = patch->result.def;
     const Global *global = patch->global;

@@ -175,7 +175,7 @@ static void use_given_entry(Link *link, const char *name) {
     }
 }
 
-// A private one gives way to a global main in another file, such as a grader's.
+// A private start label gives way to a global main in another file, such as a grader's.
 static const Global *own_start_named(Link *link, const char *name) {
     if (defined_global(link, name)) {
         return defined_global(link, name);
@@ -186,8 +186,7 @@ static const Global *own_start_named(Link *link, const char *name) {
                                                                                 : NULL;
 }
 
-// In a program with a main, a private _start further down is only a label, as it is to SPIM and
-// MARS.
+// As in SPIM and MARS, a private _start further down a program with a main is only a label.
 static bool is_only_a_label(Link *link, const Global *start) {
     return start != find_global(link, start->name) && objects_have(link, MAIN_NAME) &&
            (start->value != 0 || start->piece != first_text(start->definer));

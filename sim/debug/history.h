@@ -5,7 +5,7 @@
 // history executes nothing, and repeats no input or output.
 //
 //   oldest                    now                  newest
-//     | STEP | STEP MEMORY | STEP FRAME | STEP WORD WORD |
+//     | STEP | STEP MEMORY | STEP  PUSH | STEP WORD WORD |
 #pragma once
 
 #include "sim/os/process/console.h"

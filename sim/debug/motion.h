@@ -12,8 +12,7 @@ typedef struct {
 // Takes charge of a machine that has not yet run. Breakpoints from an earlier run are kept.
 void debugger_attach(Debugger *debugger, Machine *machine, Observers *observers);
 
-// A classroom program's own entry is main, and the start-up routine only calls it. This runs to
-// there.
+// Runs a classroom program through the start-up routine, as far as its call of main.
 void debugger_skip_startup(Debugger *debugger);
 
 // Makes the motion `count` times, unless something stops it sooner.

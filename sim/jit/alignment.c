@@ -53,8 +53,7 @@ static RegisterSet node_alignment(const Region *region, const Node *node, Regist
 static void survey(const Region *region, const Node *node) {
     for (uint32_t i = 0; node->loop && i < node_size(node); i++) {
         const Op *op = node_op(region, node, i);
-        // Only a base that is stepped by constants, or never changed, is surely a pointer
-        // throughout.
+        // A base is sure to stay aligned only if the loop leaves it alone or steps it by words.
         const bool steps = (op->primitive == PRIM_ADD || op->primitive == PRIM_ADD_TRAP) &&
                            op->s == op->d && op->t == REG_ZERO && op->imm % 4 == 0;
         for (Loop *loop = node->loop; loop && op_writes_d(op) && !steps; loop = loop->parent) {

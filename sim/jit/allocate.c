@@ -41,7 +41,7 @@ static bool improve(RegisterMap *map, const Weights weights, uint32_t cost) {
 }
 
 void choose_convention(Jit *jit) {
-    // What compilers use most, most first. The program's own habits must be clear to outweigh it.
+    // The registers that compilers use most, in order. The program's own code may displace some.
     static const uint8_t usual[MAPPED_COUNT] = {REG_V0, REG_SP, REG_A0,    REG_V1,
                                                 REG_A1, REG_S0, REG_A2,    REG_S0 + 1,
                                                 REG_RA, REG_A3, REG_S0 + 2};

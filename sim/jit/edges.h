@@ -3,8 +3,8 @@
 
 #include "sim/jit/translation.h"
 
-// Brings the budget up to date as far as leaves `pending` steps. With `polls`, leaves if it is
-// spent.
+// Subtracts all but `pending` of the steps taken from the budget. With `polls`, it also leaves
+// translated code if the budget is spent.
 void emit_count(Translation *t, int32_t pending, bool polls);
 
 // Whether the edge to this block may close a cycle that has no call or indirect jump in it.

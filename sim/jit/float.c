@@ -1,6 +1,5 @@
-// Templates for floating point, in SSE. The host's rounding mode and sticky flags are the
-// program's. A NaN, a conversion out of range, or a result that may need flushing, goes to the
-// interpreter.
+// Templates for floating point, in SSE. The host's rounding mode and sticky flags stand for the
+// program's. The interpreter takes NaNs, conversions out of range and results that may be flushed.
 #include "sim/jit/templates.h"
 
 #define WORK x_xmm(SCRATCH_XMM)

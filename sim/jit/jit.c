@@ -74,8 +74,8 @@ static bool alignment_holds(const Machine *machine, RegisterSet assumed) {
     return true;
 }
 
-// A program may keep bytes on its stack, and a loop may be entered with a pointer that it will not
-// use.
+// Either guess can be wrong: a program may keep bytes on its stack, and a loop may be entered with
+// an odd pointer that it will not use.
 static void stop_assuming_alignment(Jit *jit, Op *op) {
     if (alignment_holds(jit->machine, jit->always_aligned)) {
         op->heat |= HEAT_ASSUME_NOTHING;

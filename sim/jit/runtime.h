@@ -1,4 +1,4 @@
-// The surroundings of translated code: its memory, the ways in and out, and the host's faults.
+// The surroundings of translated code: its memory, the ways in and out, and the table of jumps.
 #pragma once
 
 #include "sim/jit/state.h"

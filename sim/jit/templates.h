@@ -1,5 +1,4 @@
-// The x86-64 for each hot primitive. These restate sim/cpu/semantics.h, and the tests compare the
-// two.
+// The x86-64 for each hot primitive. The tests compare each with its twin in sim/cpu/semantics.h.
 #pragma once
 
 #include "sim/jit/translation.h"

@@ -197,8 +197,7 @@ static void emit_indirect_jump(Translation *t, const Transfer *transfer) {
     }
 }
 
-// A block counts its steps first, where the flags are free, so that its likeliest edge has none to
-// do.
+// A block counts its steps first, while the flags are free. Its likeliest edge is then a bare jump.
 static void count_ahead(Translation *t, const Node *node) {
     const int32_t size = (int32_t)node_size(node);
     const Node *target = node->ending == END_BRANCH ? node->successors[0] : NULL;

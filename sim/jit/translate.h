@@ -3,10 +3,8 @@
 
 #include "sim/jit/translation.h"
 
-// Gives the instruction at the machine's pc a block with an `entry`. The code still has to be
-// committed.
+// Gives the instruction at the machine's pc a block with an `entry`. Call runtime_commit next.
 Block *translate(Jit *jit, Op *op);
 
-// Writes a node in the current Context. `following` is the address of the block that is written
-// next.
+// Writes a node in the current Context. `following` is the address of the block written after it.
 void emit_node_body(Translation *t, const Node *node, uint32_t following);

@@ -74,8 +74,7 @@ static inline X guest_pair(uint32_t reg) {
     return is_in_xmm(reg) ? x_xmm((reg - REG_F0) / 2) : register_home(reg, 8);
 }
 
-// Copies 32 bits, or 64 between pairs and wide registers, through rax if it must. It leaves the
-// flags alone.
+// These copy 32 and 64 bits. They may overwrite rax, but they leave the flags alone.
 void emit_move(Translation *t, X to, X from);
 void emit_wide_move(Translation *t, X to, X from);
 

@@ -3,8 +3,7 @@
 
 #include "sim/observe/step/step.h"
 
-// How the debugger has the program started again. The last two return false if they reported an
-// error.
+// How the program is started again. `rebuild` and `restart` return false after an error.
 typedef struct {
     void *context;
     bool (*is_stale)(void *context); // a file that the program was built from has changed

@@ -52,8 +52,8 @@ static void close_call(const Profile *profile, const OpenCall *call) {
     stop_clock(profile, call->arc->callee);
 }
 
-// A program that uses jal as a jump never returns, so we keep only the outermost calls
-// and the newest half.
+// A program that uses jal as a jump never returns, so only the outermost calls and the newest half
+// are kept.
 static void make_room(Profile *profile) {
     enum { NEWEST = MAX_FRAMES / 2 };
     OpenCall *calls = profile->stack.items;

@@ -85,8 +85,7 @@ static Number parse_number(Machine *machine, const char *text, NumberKind kind) 
     fpu_leave(machine);
     const double value = kind == A_SINGLE ? strtof(text, &end) : strtod(text, &end);
     const uint64_t bits = kind == A_SINGLE ? float_bits((float)value) : double_bits(value);
-    // Infinity is what Java makes of a number that is too large, and what anyone may ask for by
-    // name.
+    // Infinity is accepted if it was spelt out, and MARS also takes a number too large to hold.
     const bool fits =
         !isinf(value) || follows(machine, COMPAT_MARS) || !isdigit((unsigned char)end[-1]);
     fpu_enter(machine);

@@ -1,4 +1,4 @@
-// Linux's calls about memory. heap.c finds the room, and keeps to the limit.
+// Linux's calls about memory. sim/os/process/heap.c finds the room, and keeps to the limit.
 #include "sim/os/linux/linux.h"
 #include "sim/os/process/files.h"
 #include "sim/os/process/heap.h"

@@ -1,4 +1,4 @@
-// Linux's calls on paths and folders. paths.c decides what may be reached.
+// Linux's calls on paths and folders. sim/os/process/paths.c decides what may be reached.
 #include "sim/os/linux/linux.h"
 #include "sim/os/process/files.h"
 

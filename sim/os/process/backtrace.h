@@ -19,8 +19,7 @@ uint32_t backtrace_depth(Machine *machine, uint32_t pc);
 // A line for each level, innermost first, with repeated runs folded.
 Strings backtrace_lines(Machine *machine, uint32_t pc);
 
-// The line to show for a stop at `pc`: its own or, in a library without lines, the nearest
-// caller's.
+// The line to show for a stop at `pc`. In code that has no lines, it is the nearest caller's.
 Place backtrace_place(Machine *machine, uint32_t pc);
 
 // Gives Machine.stop to the Diag, with its source line and backtrace. An exit needs no words.

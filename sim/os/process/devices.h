@@ -4,9 +4,7 @@
 //   0xffff0004  keyboard data      reading takes the key
 //   0xffff0008  display control    bit 0: ready, as it always is    bit 1: interrupt when ready
 //   0xffff000c  display data       writing prints the low byte
-//
-// As in MARS, the keyboard's registers keep what is stored in them, so clearing bit 0 drops the
-// key.
+// As in MARS, the keyboard's registers keep what is stored there, so clearing bit 0 drops the key.
 #pragma once
 
 #include "sim/cpu/machine.h"

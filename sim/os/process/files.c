@@ -64,8 +64,7 @@ static bool claim_disk(Machine *machine, uint64_t size) {
     return true;
 }
 
-// Even an empty file takes room on the disk. The first few are free, so that a small limit is
-// exact.
+// Even an empty file takes room on the disk. The first few are free, to keep a small limit exact.
 bool files_claim_name(Machine *machine) {
     enum { FREE_NAMES = 64, BYTES_PER_NAME = 4096 };
     return ++process_of(machine)->names_made <= FREE_NAMES || claim_disk(machine, BYTES_PER_NAME);

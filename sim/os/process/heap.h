@@ -11,8 +11,8 @@ Flow heap_stop_for_limit(Machine *machine);
 // Moves the end of the heap, up or down. Returns false if there is no room.
 bool heap_move_end(Machine *machine, uint64_t end);
 
-// Maps whole zeroed pages at `address` or, if that is 0, wherever there is room. Returns where, or
-// 0.
+// Maps whole zeroed pages at `address` or, if that is 0, wherever there is room. Returns their
+// address, or 0 if there is no room.
 uint32_t heap_map(Machine *machine, uint32_t address, uint32_t size, uint32_t permissions);
 void heap_unmap(Machine *machine, uint32_t address, uint32_t size);
 
