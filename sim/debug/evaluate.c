@@ -61,14 +61,18 @@ static int64_t calculate(Operator which, int64_t a, int64_t b) {
 static const char *apply(const Node *node, Machine *machine, uint64_t *bits) {
     const Operator which = (Operator)node->number;
     const Type type = node->left->type;
-    if (which <= OP_BOTH && (*bits != 0) == (which == OP_EITHER)) {
-        *bits = which == OP_EITHER;
+    // As in C, || and && leave their right side alone if the left one decides.
+    if ((which == OP_EITHER && *bits != 0) || (which == OP_BOTH && *bits == 0)) {
+        *bits = *bits != 0;
         return NULL;
     }
     uint64_t right = 0;
     const char *error = expression_evaluate(node->right, machine, &right);
-    if (error || (which >= OP_DIVIDE && right == 0)) {
-        return error ? error : "division by zero";
+    if (error) {
+        return error;
+    }
+    if ((which == OP_DIVIDE || which == OP_REMAINDER) && right == 0) {
+        return "division by zero";
     }
     const double a = as_double(*bits, type);
     const double b = as_double(right, type);

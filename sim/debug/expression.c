@@ -188,7 +188,8 @@ static Node *parse_label(Parser *parser, const char *name) {
 static Node *parse_number(Parser *parser) {
     const char *start = parser->at;
     const bool negative = *start == '-';
-    const Text digits = {start + negative, end_of_name(text_of(start + negative), 0)};
+    const char *first_digit = negative ? start + 1 : start;
+    const Text digits = {first_digit, end_of_name(text_of(first_digit), 0)};
     const Integer integer = read_integer(digits);
     const uint64_t value = integer.overflowed ? UINT64_MAX : integer.value;
     char *end = (char *)digits.start + integer.length;
@@ -198,7 +199,7 @@ static Node *parse_number(Parser *parser) {
         *node = (Node){NODE_CONSTANT, TYPE_DOUBLE, double_bits(strtod(start, &end))};
     }
     if (is_name_character(*end) || (!real && value > UINT32_MAX)) {
-        parser->at += negative;
+        parser->at = first_digit;
         return fail(parser, "'%s' is not a 32-bit number", take_name(parser));
     }
     parser->at = end;
@@ -207,7 +208,9 @@ static Node *parse_number(Parser *parser) {
 
 static Node *parse_character(Parser *parser) {
     uint32_t byte = (uint8_t)*parser->at;
-    parser->at += byte != '\0';
+    if (byte != '\0') {
+        parser->at++;
+    }
     if (byte == '\\' && *parser->at) {
         parser->at += read_escape(parser->at, parser->at + strlen(parser->at), &byte);
     }
@@ -219,18 +222,21 @@ static Node *parse_character(Parser *parser) {
 static bool take_cast(Parser *parser, Type *type, bool *pointer) {
     static const struct {
         const char *name;
-        Type type;
-    } types[] = {{"int", TYPE_WORD},  {"long", TYPE_WORD},    {"short", TYPE_HALF},
-                 {"char", TYPE_BYTE}, {"float", TYPE_SINGLE}, {"double", TYPE_DOUBLE}};
+        Type plain, without_sign;
+    } types[] = {{"int", TYPE_WORD, TYPE_UNSIGNED},        {"long", TYPE_WORD, TYPE_UNSIGNED},
+                 {"short", TYPE_HALF, TYPE_UNSIGNED_HALF}, {"char", TYPE_BYTE, TYPE_UNSIGNED_BYTE},
+                 {"float", TYPE_SINGLE, TYPE_SINGLE},      {"double", TYPE_DOUBLE, TYPE_DOUBLE}};
     const char *start = parser->at;
     const char *name = take(parser, "(") ? take_name(parser) : "";
     const bool is_unsigned = same_text(name, "unsigned");
-    name = is_unsigned ? take_name(parser) : name;
-    name = is_unsigned && !*name ? "int" : name;
+    if (is_unsigned) {
+        const char *next = take_name(parser);
+        name = *next ? next : "int";
+    }
     *pointer = take(parser, "*");
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (same_text(name, types[i].name) && take(parser, ")")) {
-            *type = types[i].type + (is_unsigned && !type_is_real(types[i].type));
+            *type = is_unsigned ? types[i].without_sign : types[i].plain;
             return true;
         }
     }
@@ -262,8 +268,8 @@ static Node *parse_primary(Parser *parser) {
 }
 
 static Node *parse_prefixed(Parser *parser) {
-    const char first = peek(parser);
-    if (isdigit((unsigned char)parser->at[first == '-'])) {
+    const bool negative = peek(parser) == '-';
+    if (isdigit((unsigned char)parser->at[negative ? 1 : 0])) {
         return parse_number(parser);
     }
     if (take(parser, "*")) {

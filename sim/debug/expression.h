@@ -49,7 +49,14 @@ Node *expression_cast(Arena *arena, Node *node, Type type);
 const char *expression_evaluate(const Node *node, Machine *machine, uint64_t *bits);
 
 static inline uint32_t type_size(Type type) {
-    return type == TYPE_DOUBLE ? 8 : type == TYPE_SINGLE ? 4 : 4U >> (type / 2);
+    switch (type) {
+    case TYPE_BYTE:
+    case TYPE_UNSIGNED_BYTE: return 1;
+    case TYPE_HALF:
+    case TYPE_UNSIGNED_HALF: return 2;
+    case TYPE_DOUBLE: return 8;
+    default: return 4;
+    }
 }
 
 static inline bool type_is_real(Type type) {

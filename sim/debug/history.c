@@ -137,12 +137,16 @@ bool history_undo(RunHistory *history, Machine *machine) {
     while (history->now > start) {
         exchange(history, history_at(history, --history->now), machine);
     }
-    machine->steps -= history_at(history, start)->kind == CHANGE_STEP;
+    if (history_at(history, start)->kind == CHANGE_STEP) {
+        machine->steps--;
+    }
     return true;
 }
 
 void history_redo(RunHistory *history, Machine *machine) {
-    machine->steps += history_at(history, history->now)->kind == CHANGE_STEP;
+    if (history_at(history, history->now)->kind == CHANGE_STEP) {
+        machine->steps++;
+    }
     do {
         exchange(history, history_at(history, history->now++), machine);
     } while (history_is_past(history) && !begins_instruction(history_at(history, history->now)));

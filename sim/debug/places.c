@@ -1,10 +1,13 @@
 #include "sim/debug/places.h"
 
-#include "sim/debug/debugger.h"
 #include "sim/os/process/process.h"
 
 bool is_number(const char *text) {
     return *text && text[strspn(text, "0123456789")] == '\0';
+}
+
+const char *without_prefix(const char *text, char prefix) {
+    return *text == prefix ? text + 1 : text;
 }
 
 bool is_line_location(const char *text) {
@@ -20,12 +23,19 @@ static bool file_matches(const LineFile *file, const char *name) {
 
 // A plain line number is in the file that was last shown.
 static const LineFile *current_file(Debugger *debugger) {
+    if (debugger->current_file) {
+        return debugger->current_file;
+    }
     DebugInfo *debug = process_of(debugger->machine)->debug;
     const LineRow *row = debuginfo_row(debug, debugger->machine->cpu.pc);
     const Label *main_label = debuginfo_label_named(debug, "main");
-    row = !row && main_label ? debuginfo_row(debug, main_label->address) : row;
-    row = !row && debuginfo_rows(debug)->count ? debuginfo_rows(debug)->items : row;
-    return debugger->current_file ? debugger->current_file : row ? row->file : NULL;
+    if (!row && main_label) {
+        row = debuginfo_row(debug, main_label->address);
+    }
+    if (!row && debuginfo_rows(debug)->count) {
+        row = debuginfo_rows(debug)->items;
+    }
+    return row ? row->file : NULL;
 }
 
 const LineFile *find_line(Debugger *debugger, const char *text, uint32_t *line) {
@@ -101,7 +111,7 @@ Words find_location(Debugger *debugger, Arena *arena, const char *text) {
         }
     }
     if (addresses.count ||
-        (*text && !evaluate_text(debugger, text + (*text == '*'), WANT_ADDRESS, &number))) {
+        (*text && !evaluate_text(debugger, without_prefix(text, '*'), WANT_ADDRESS, &number))) {
         return addresses;
     }
     if (op_at(machine, number)) {

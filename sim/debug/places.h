@@ -10,6 +10,9 @@ const LineFile *find_line(Debugger *debugger, const char *text, uint32_t *line);
 bool is_line_location(const char *text);
 bool is_number(const char *text);
 
+// For a mark that the user may leave out: the '*' before an address, or the '$' of a register.
+const char *without_prefix(const char *text, char prefix);
+
 // " <table+8>", or "".
 const char *label_suffix(Debugger *debugger, uint32_t address);
 

@@ -45,10 +45,23 @@ static void swap_if_needed(Translation *t, X value, uint32_t size) {
     }
 }
 
+// The register that is loaded or stored, which for a double is a pair.
+static X data_register(const Translation *t, const Op *op, uint32_t size) {
+    return size == 8 ? guest_pair(op->d) : D;
+}
+
+static void move_data(Translation *t, X to, X from, uint32_t size) {
+    if (size == 8) {
+        emit_wide_move(t, to, from);
+    } else {
+        emit_move(t, to, from);
+    }
+}
+
 static void load(Translation *t, const Op *op, uint32_t size, bool is_signed) {
     const X place = checked_place(t, op, size);
     if (is_in_xmm(op->d) && !is_big_endian(t)) {
-        (size == 8 ? emit_wide_move : emit_move)(t, size == 8 ? guest_pair(op->d) : D, place);
+        move_data(t, data_register(t, op, size), place, size);
         return;
     }
     const X work = size == 8 ? WIDE(RAX) : result_register(t, op);
@@ -58,20 +71,19 @@ static void load(Translation *t, const Op *op, uint32_t size, bool is_signed) {
     if (is_big_endian(t) && size == 2) {
         X64_EMIT(t->x64, widening, work, x_resized(work, 2));
     }
-    (size == 8 ? emit_wide_move : emit_move)(t, size == 8 ? guest_pair(op->d) : D, work);
+    move_data(t, data_register(t, op, size), work, size);
 }
 
 static void store_at(Translation *t, const Op *op, X place) {
     const uint32_t size = place.size;
-    void (*const move)(Translation *, X, X) = size == 8 ? emit_wide_move : emit_move;
-    X value = size == 8 ? guest_pair(op->d) : D;
+    X value = data_register(t, op, size);
     if (x_in_memory(value) || (is_big_endian(t) && size > 1 && value.kind != X_IMMEDIATE)) {
-        move(t, size == 8 ? WIDE(RAX) : EAX, value);
+        move_data(t, x_register(RAX, size == 8 ? 8 : 4), value, size);
         value = EAX;
         swap_if_needed(t, value, size);
     }
     if (value.kind == X_XMM) {
-        move(t, place, value);
+        move_data(t, place, value, size);
     } else {
         EMIT(MOV, place, x_resized(value, size));
     }

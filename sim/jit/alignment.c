@@ -43,7 +43,8 @@ RegisterSet alignment_after(const Op *op, RegisterSet aligned) {
 // `aligned` is taken to hold on entry. A system call may change its results and arguments.
 static RegisterSet node_alignment(const Region *region, const Node *node, RegisterSet aligned,
                                   bool skips_slot) {
-    for (uint32_t i = 0; i + skips_slot < node_size(node); i++) {
+    const uint32_t skipped = skips_slot ? 1 : 0;
+    for (uint32_t i = 0; i + skipped < node_size(node); i++) {
         aligned = alignment_after(node_op(region, node, i), aligned);
     }
     return node->ending == END_INTERPRET || node->ending == END_CALL ? region->jit->always_aligned
@@ -103,10 +104,12 @@ static void propagate_alignment(Region *region) {
 
 static RegisterSet needed_before(const Op *op, RegisterSet needed, bool may_skip) {
     if (op_writes_d(op) && (needed & set_of(op->d))) {
-        needed &= may_skip ? UINT32_MAX : ~set_of(op->d);
-        needed |= op_class(op) == CLASS_LOAD
-                      ? 0
-                      : set_of(op->s) | set_of(op_reads_t(op) ? op->t : REG_ZERO);
+        if (!may_skip) {
+            needed &= ~set_of(op->d);
+        }
+        if (op_class(op) != CLASS_LOAD) {
+            needed |= set_of(op->s) | set_of(op_reads_t(op) ? op->t : REG_ZERO);
+        }
     }
     return needed | word_base(op);
 }

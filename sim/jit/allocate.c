@@ -5,7 +5,11 @@
 
 #include "sim/jit/runtime.h"
 
-enum { TRIPS_SHIFT = 3, SAMPLE_WORDS = 1024 };
+enum {
+    TRIPS_SHIFT = 3,     // a loop is taken to go round 8 times
+    SAMPLE_WORDS = 1024, // around the pc, from which the convention is chosen
+    EXCHANGE_COST = 4,   // in uses, of bringing a register into a loop's own map
+};
 
 static bool is_mappable(uint32_t reg) {
     return reg != REG_ZERO && reg != REG_SINK && (reg < REG_F0 || reg >= REG_HI);
@@ -23,13 +27,15 @@ static bool improve(RegisterMap *map, const Weights weights, uint32_t cost) {
         uint32_t best = REG_ZERO;
         uint32_t worst = 0;
         for (uint32_t reg = 0; reg < REG_COUNT; reg++) {
-            best = is_mappable(reg) && map->host[reg] == NO_HOST &&
-                           (!best || weights[reg] > weights[best])
-                       ? reg
-                       : best;
+            if (is_mappable(reg) && map->host[reg] == NO_HOST &&
+                (best == REG_ZERO || weights[reg] > weights[best])) {
+                best = reg;
+            }
         }
         for (uint32_t i = 0; i < MAPPED_COUNT; i++) {
-            worst = weights[map->guest[i]] <= weights[map->guest[worst]] ? i : worst;
+            if (weights[map->guest[i]] <= weights[map->guest[worst]]) {
+                worst = i;
+            }
         }
         if (weights[best] <= weights[map->guest[worst]] + cost) {
             return changed;
@@ -59,6 +65,7 @@ void choose_convention(Jit *jit) {
             weigh(weights, op, 1);
         }
     }
+    // These three outweigh anything that the sample can show, so they always stay.
     weights[REG_V0] = weights[REG_SP] = weights[REG_A0] = 4 * SAMPLE_WORDS;
     improve(map, weights, 1);
 }
@@ -135,9 +142,9 @@ static void survey(const Region *region, const Node *node) {
         loop->heat = (uint32_t)max_u64(loop->heat, heat_of(node));
         for (uint32_t i = 0; i < 2; i++) {
             const Node *next = node->successors[i];
-            loop->leaving_heat += next && (next->ending == END_CALL || next->ending == END_INDIRECT)
-                                      ? heat_of(next)
-                                      : 0;
+            if (next && (next->ending == END_CALL || next->ending == END_INDIRECT)) {
+                loop->leaving_heat += heat_of(next);
+            }
         }
     }
 }
@@ -163,7 +170,7 @@ void allocate_registers(Region *region) {
         Loop *loop = *entry;
         loop->map = loop->parent ? loop->parent->map : &jit->convention;
         RegisterMap own = *loop->map;
-        if (!seldom_repeats(loop) && improve(&own, loop->weights, 4)) {
+        if (!seldom_repeats(loop) && improve(&own, loop->weights, EXCHANGE_COST)) {
             runtime_write_map(jit, &own);
             loop->map = arena_copy(jit->arena, &own, sizeof own);
         }

@@ -79,11 +79,13 @@ static void set_result_unless_nan(Translation *t, const Op *op) {
 static void require_moderate(Translation *t, const Op *op, uint32_t reg) {
     const X bits = takes_doubles(op) ? WIDE(RAX) : EAX;
     const int32_t bias = takes_doubles(op) ? 1023 : 127;
+    // How far from 0 the exponent may be. Even a product of two such numbers is not tiny.
     const int32_t reach = takes_doubles(op) && gives_double(op) ? 256 : 36;
+    const int32_t fraction_bits = takes_doubles(op) ? 52 : 23;
     copy_out(t, op, bits, reg);
     EMIT(ADD, bits, bits); // drops the sign
     const uint32_t is_zero = x64_jump(t->x64, IF_EQUAL);
-    EMIT(SHR, bits, x_immediate(takes_doubles(op) ? 53 : 24));
+    EMIT(SHR, bits, x_immediate(fraction_bits + 1));
     EMIT(SUB, EAX, x_immediate(bias - reach));
     EMIT(CMP, EAX, x_immediate(INT64_C(2) * reach));
     leave_if(t, IF_ABOVE);

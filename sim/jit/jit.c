@@ -180,9 +180,11 @@ static void run(void *context, Machine *machine, uint64_t step_limit) {
         const Block *block = find_block(jit, jumped);
         const Site *site = block ? run_block(jit, block, limit) : NULL;
         jumped = block && !site;
-        goes_on = site && site->op ? interpret_hard_case(jit, site)
-                                   : block || (machine->stop.kind == STOP_NONE &&
-                                               interp_run(machine, step_limit, true));
+        if (site && site->op) {
+            goes_on = interpret_hard_case(jit, site);
+        } else if (!block) {
+            goes_on = machine->stop.kind == STOP_NONE && interp_run(machine, step_limit, true);
+        }
     }
     if (goes_on) {
         interp_run(machine, step_limit, false);

@@ -48,7 +48,11 @@ void emit_table_jump(X64 *x64, const Stubs *stubs, X probed) {
 static void move_float_registers(X64 *x64, bool entering) {
     for (uint32_t i = 0; i < SCRATCH_XMM; i++) {
         const X home = register_home(REG_F0 + 2 * i, 8);
-        EMIT(MOVSD, entering ? x_xmm(i) : home, entering ? home : x_xmm(i));
+        if (entering) {
+            EMIT(MOVSD, x_xmm(i), home);
+        } else {
+            EMIT(MOVSD, home, x_xmm(i));
+        }
     }
 }
 
@@ -162,8 +166,8 @@ void runtime_flush(Jit *jit) {
             *table_entry(jit, (*block)->pc) = (JumpEntry){0};
         }
     }
-    *table_entry(jit, 0) =
-        (JumpEntry){0, jit->mapping + jit->stubs.miss}; // or an empty entry would match address 0
+    // An empty entry would match address 0.
+    *table_entry(jit, 0) = (JumpEntry){0, jit->mapping + jit->stubs.miss};
     CallStack *calls = &jit->machine->calls;
     calls->host_return = (uintptr_t)jit->mapping + jit->stubs.jump;
     for (Frame *frame = calls->top; frame < calls->base; frame++) {
@@ -226,6 +230,8 @@ const Site *runtime_run(Jit *jit, const Block *block, int64_t budget) {
     const Site *site = number == NO_SITE ? NULL : &jit->sites.items[number];
     machine->steps += (uint64_t)(budget - shared->budget + (site ? site->context.pending : 0));
     machine->calls.top = shared->top;
-    machine->cpu.pc = site ? site->pc : machine->cpu.pc;
+    if (site) {
+        machine->cpu.pc = site->pc;
+    }
     return site;
 }

@@ -15,7 +15,9 @@ static void begin_instruction(Translation *t, uint32_t pc, Op *op) {
 }
 
 static void emit_instruction(Translation *t, const Op *op) {
-    t->flags_register = t->keep_flags ? t->flags_register : REG_ZERO;
+    if (!t->keep_flags) {
+        t->flags_register = REG_ZERO;
+    }
     emit_template(t, op);
     t->context.aligned = alignment_after(op, t->context.aligned);
 }
@@ -47,7 +49,9 @@ static Condition emit_decision(Translation *t, const Op *branch) {
                                            IF_GREATER, IF_LESS,      IF_NOT_LESS};
     if (branch->primitive <= PRIM_BNE && branch->t == REG_ZERO && branch->s == t->flags_register &&
         branch->s != REG_ZERO) {
-        return t->flags_condition ^ (branch->primitive == PRIM_BEQ);
+        // The flags still hold the comparison that set the register.
+        return branch->primitive == PRIM_BEQ ? opposite_condition(t->flags_condition)
+                                             : t->flags_condition;
     }
     emit_compare(t, guest(t, branch->s), guest(t, branch->t));
     return conditions[branch->primitive - PRIM_BEQ];
@@ -73,7 +77,7 @@ static Condition emit_decision_and_slot(Translation *t, const Transfer *transfer
 
 static void emit_likely_branch(Translation *t, const Transfer *transfer) {
     const Context before = t->context;
-    const uint32_t skip = x64_jump(t->x64, emit_decision(t, transfer->branch) ^ 1);
+    const uint32_t skip = x64_jump(t->x64, opposite_condition(emit_decision(t, transfer->branch)));
     emit_slot(t, transfer);
     t->context.pending += transfer->steps;
     emit_edge(t, transfer->node->target, false);
@@ -206,9 +210,10 @@ static void count_ahead(Translation *t, const Node *node) {
         emit_count(t, -size, true);
     } else if (target && edge_is_direct(t, target->block)) {
         Block *block = target->block;
-        block->context.pending =
-            block->has_pending ? block->context.pending : t->context.pending + size;
-        block->has_pending = true;
+        if (!block->has_pending) {
+            block->context.pending = t->context.pending + size;
+            block->has_pending = true;
+        }
         emit_count(t, block->context.pending - size, edge_must_poll(t, block));
     }
 }
@@ -218,7 +223,9 @@ static uint32_t last_unseen_float(const Translation *t, const Node *node) {
     uint32_t last = 0;
     for (uint32_t i = 0; i < node->length && !t->jit->machine->handler; i++) {
         const Op *op = node_op(&t->region, node, i);
-        last = op_class(op) == CLASS_FLOAT && op->primitive >= PRIM_FADD ? i : last;
+        if (op_class(op) == CLASS_FLOAT && op->primitive >= PRIM_FADD) {
+            last = i;
+        }
     }
     return last;
 }
@@ -230,12 +237,12 @@ static void emit_ending(Translation *t, const Node *node, uint32_t following) {
         return;
     }
     const bool has_slot = t->jit->machine->delay_slots && node->ending != END_INTERPRET;
-    const Transfer transfer = {node,
-                               node->block->pc + 4 * node->length,
-                               node_op(region, node, node->length),
-                               has_slot ? node_op(region, node, node->length + 1) : NULL,
-                               1 + has_slot,
-                               following};
+    const Transfer transfer = {.node = node,
+                               .pc = node->block->pc + 4 * node->length,
+                               .branch = node_op(region, node, node->length),
+                               .slot = has_slot ? node_op(region, node, node->length + 1) : NULL,
+                               .steps = has_slot ? 2 : 1,
+                               .following = following};
     begin_instruction(t, transfer.pc, transfer.branch);
     switch (node->ending) {
     case END_BRANCH: emit_branch(t, &transfer); break;

@@ -20,8 +20,9 @@ void emit_move(Translation *t, X to, X from) {
         return;
     }
     if (to.kind == X_XMM && from.kind == X_XMM) {
+        enum { SOURCE_LANE_SHIFT = 6, TARGET_LANE_SHIFT = 4 };
         EMIT(INSERTPS, x_xmm(to.base), x_xmm(from.base),
-             x_immediate(from.value << 6 | to.value << 4));
+             x_immediate(from.value << SOURCE_LANE_SHIFT | to.value << TARGET_LANE_SHIFT));
     } else if (to.kind == X_XMM) {
         EMIT(PINSRD, x_xmm(to.base), x_in_memory(from) ? from : in_register(t, from, EAX),
              x_immediate(to.value));
@@ -41,8 +42,13 @@ void emit_wide_move(Translation *t, X to, X from) {
         EMIT(MOV, WIDE(RAX), from);
         from = WIDE(RAX);
     }
-    const uint32_t in_xmm = (to.kind == X_XMM) + (from.kind == X_XMM);
-    X64_EMIT(t->x64, in_xmm == 2 ? OP(MOVAPS) : in_xmm == 1 ? OP(MOVQ) : OP(MOV), to, from);
+    if (to.kind == X_XMM && from.kind == X_XMM) {
+        EMIT(MOVAPS, to, from);
+    } else if (to.kind == X_XMM || from.kind == X_XMM) {
+        EMIT(MOVQ, to, from);
+    } else {
+        EMIT(MOV, to, from);
+    }
 }
 
 X in_register(Translation *t, X operand, X scratch) {
@@ -61,10 +67,9 @@ X result_register(const Translation *t, const Op *op) {
 void emit_compare(Translation *t, X a, X b) {
     if (a.kind == X_REGISTER && x_same(b, x_immediate(0))) {
         EMIT(TEST, a, a);
+    } else if (a.kind == X_IMMEDIATE || (x_in_memory(a) && x_in_memory(b))) {
+        EMIT(CMP, in_register(t, a, ECX), b);
     } else {
-        EMIT(CMP,
-             a.kind == X_IMMEDIATE || (x_in_memory(a) && x_in_memory(b)) ? in_register(t, a, ECX)
-                                                                         : a,
-             b);
+        EMIT(CMP, a, b);
     }
 }

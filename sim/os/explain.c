@@ -178,7 +178,9 @@ static void explain_start(Story *story) {
         const bool has_target = class_has_delay_slot(op_class(op)) && op->primitive != PRIM_JR;
         SAY("   0x%08x  %s%s", pc, disassemble(word_at(story, pc), pc).text,
             has_target ? label_after(story, op->imm) : "");
-        left = op->primitive == PRIM_SYSCALL ? 1 : left;
+        if (op->primitive == PRIM_SYSCALL) {
+            break;
+        }
     }
     if (process_of(machine)->has_startup) {
         SAY("   When main returns, the routine exits with status 0.");

@@ -58,13 +58,15 @@ static uint8_t digit_value(uint8_t digit) {
 
 // Reads a number and the character after it. gdb may extend an address's sign to 64 bits.
 static bool take_number(const char **text, char end, uint32_t *number) {
-    const char *start = *text;
-    for (*number = 0; isxdigit((unsigned char)**text); ++*text) {
-        *number = *number << 4 | digit_value((uint8_t) * *text);
+    const char *at = *text;
+    for (*number = 0; isxdigit((unsigned char)*at); at++) {
+        *number = *number << 4 | digit_value((uint8_t)*at);
     }
-    const bool valid = *text > start && **text == end;
-    *text += valid && end;
-    return valid;
+    if (at == *text || *at != end) {
+        return false;
+    }
+    *text = end ? at + 1 : at;
+    return true;
 }
 
 // The text must be exactly that many bytes.
@@ -115,6 +117,7 @@ static bool write_one_register(Gdb *gdb, const char *text) {
     return true;
 }
 
+// gdb asks for the XML in parts. A part starts with 'm' if there is more, or 'l' if it is the last.
 static void reply_description(Gdb *gdb, const char *text) {
     uint32_t offset = 0;
     uint32_t size = 0;

@@ -3,8 +3,11 @@
 
 // Our number for one of gdb's registers, or REG_COUNT if it is not in Cpu.regs.
 static uint32_t our_register(uint32_t number) {
-    if (number < GDB_STATUS || (number >= GDB_F0 && number < GDB_FCSR)) {
-        return number < GDB_STATUS ? number : REG_F0 + number - GDB_F0;
+    if (number < GDB_STATUS) {
+        return number;
+    }
+    if (number >= GDB_F0 && number < GDB_FCSR) {
+        return REG_F0 + number - GDB_F0;
     }
     return number == GDB_LO ? REG_LO : number == GDB_HI ? REG_HI : REG_COUNT;
 }

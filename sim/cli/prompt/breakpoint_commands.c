@@ -104,7 +104,9 @@ bool command_condition(Prompt *prompt, const char *arguments) {
         (*arguments && !breakpoint_set_condition(&prompt->debugger, breakpoint, arguments))) {
         return false;
     }
-    breakpoint->condition = *arguments ? breakpoint->condition : NULL;
+    if (!*arguments) {
+        breakpoint->condition = NULL;
+    }
     describe(prompt, breakpoint);
     return true;
 }
@@ -137,7 +139,9 @@ static bool set_disabled(Prompt *prompt, const char *arguments, bool disabled) {
         return false;
     }
     vec_each (breakpoint, &prompt->debugger.breakpoints) {
-        breakpoint->disabled = breakpoint->chosen ? disabled : breakpoint->disabled;
+        if (breakpoint->chosen) {
+            breakpoint->disabled = disabled;
+        }
     }
     return true;
 }

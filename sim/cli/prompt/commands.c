@@ -115,9 +115,15 @@ bool prompt_execute(Prompt *prompt, const char *line) {
 static void describe(Prompt *prompt, const DebugCommand *command) {
     enum { HELP_COLUMN = 30 };
     const char *usage = arena_printf(prompt->scratch, "%s %s", command->name, command->arguments);
-    say(prompt, "  %-*s%s%*s %s", HELP_COLUMN, usage, strlen(usage) > HELP_COLUMN ? "\n  " : "",
-        strlen(usage) > HELP_COLUMN ? HELP_COLUMN : 0, "", command->help);
-    say(prompt, *command->aliases ? " (%s)\n" : "%s\n", command->aliases);
+    if (strlen(usage) > HELP_COLUMN) {
+        say(prompt, "  %s\n", usage);
+        usage = "";
+    }
+    say(prompt, "  %-*s %s", HELP_COLUMN, usage, command->help);
+    if (*command->aliases) {
+        say(prompt, " (%s)", command->aliases);
+    }
+    say(prompt, "\n");
 }
 
 bool command_help(Prompt *prompt, const char *arguments) {

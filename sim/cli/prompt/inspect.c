@@ -17,12 +17,15 @@ typedef struct {
 } Layout;
 
 static void add_character(Arena *arena, Buffer *text, uint8_t byte, uint8_t quote) {
-    static const char special[] = "\n\t\r\\";
-    const char *found = strchr(special, byte);
-    if (found) {
-        buffer_printf(arena, text, "\\%c", "ntr\\0"[found - special]);
-    } else if (byte == quote) {
-        buffer_printf(arena, text, "\\%c", quote);
+    switch (byte) {
+    case '\0': buffer_printf(arena, text, "\\0"); return;
+    case '\n': buffer_printf(arena, text, "\\n"); return;
+    case '\r': buffer_printf(arena, text, "\\r"); return;
+    case '\t': buffer_printf(arena, text, "\\t"); return;
+    default: break;
+    }
+    if (byte == quote || byte == '\\') {
+        buffer_printf(arena, text, "\\%c", byte);
     } else {
         buffer_printf(arena, text, byte >= ' ' && byte <= '~' ? "%c" : "\\x%02x", byte);
     }
@@ -365,7 +368,8 @@ bool command_registers(Prompt *prompt, const char *arguments) {
     bool known = true;
     while (known && *arguments) {
         const char *name = take_word(prompt, &arguments);
-        known = command_print(prompt, arena_printf(prompt->scratch, "$%s", name + (*name == '$')));
+        known =
+            command_print(prompt, arena_printf(prompt->scratch, "$%s", without_prefix(name, '$')));
     }
     return known;
 }

@@ -89,7 +89,7 @@ static bool find_source(Prompt *prompt, const char *text, LineRow *found) {
         found->file = find_line(&prompt->debugger, text, &found->line);
         return found->file;
     }
-    if (!evaluate_text(&prompt->debugger, *text ? text + (*text == '*') : "$pc", WANT_ADDRESS,
+    if (!evaluate_text(&prompt->debugger, *text ? without_prefix(text, '*') : "$pc", WANT_ADDRESS,
                        &address)) {
         return false;
     }

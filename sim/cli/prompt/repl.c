@@ -72,7 +72,9 @@ static const char *complete(void *context, const char *line, size_t length) {
 // Ctrl-C abandons the line that is being typed. Any other signal ends the session.
 static bool was_ctrl_c(Machine *machine) {
     const bool pressed = machine->signal == SIGNAL_CTRL_C;
-    machine->signal = pressed ? 0 : machine->signal;
+    if (pressed) {
+        machine->signal = 0;
+    }
     return pressed;
 }
 

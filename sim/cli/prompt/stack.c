@@ -37,8 +37,9 @@ static Pictures find_frames(Prompt *prompt, uint32_t most) {
                                level < depth ? machine->calls.top[level].return_address : 0};
         backtrace_level(machine, machine->cpu.pc, level, &picture.activation);
         for (uint32_t address = picture.high; address > picture.low;) {
-            const bool at_gap = picture.words.count == EDGE_WORDS;
-            address = at_gap ? (uint32_t)min_u64(address, picture.low + 4 * EDGE_WORDS) : address;
+            if (picture.words.count == EDGE_WORDS) {
+                address = (uint32_t)min_u64(address, picture.low + 4 * EDGE_WORDS);
+            }
             address -= 4;
             vec_add(prompt->scratch, &picture.words, (Word){address});
         }
@@ -62,7 +63,8 @@ static void note_store(Pictures *pictures, uint32_t first_open, uint32_t pc, Ran
     }
 }
 
-// Reads the history backward. A store from before a frame's own call is only a leftover.
+// Reads the history backward, where a return left a CHANGE_PUSH and a call left a CHANGE_POP. A
+// store from before a frame's own call is only a leftover.
 static void find_stores(const RunHistory *history, Pictures *pictures) {
     uint32_t first_open = 0;
     uint32_t finished_calls = 0; // that the reading is inside
@@ -71,9 +73,10 @@ static void find_stores(const RunHistory *history, Pictures *pictures) {
         const Change *change = history_at(history, at);
         if (change->kind == CHANGE_PUSH) {
             finished_calls++;
+        } else if (change->kind == CHANGE_POP && finished_calls > 0) {
+            finished_calls--;
         } else if (change->kind == CHANGE_POP) {
-            first_open += finished_calls == 0;
-            finished_calls -= finished_calls != 0;
+            first_open++;
         } else if (change->kind == CHANGE_MEMORY && at > history_oldest(history) &&
                    history_at(history, at - 1)->kind == CHANGE_STEP) {
             note_store(pictures, first_open, history_at(history, at - 1)->place,
@@ -97,9 +100,11 @@ static const char *contents(Prompt *prompt, const Picture *picture, Word word, u
 }
 
 static const char *pointers_to(const Machine *machine, uint32_t address) {
-    static const char *const texts[] = {"", "$sp ->", "$fp ->", "$sp $fp ->"};
-    return texts[(machine->cpu.regs[REG_SP] == address) +
-                 2 * (machine->cpu.regs[REG_FP] == address)];
+    const bool is_fp = machine->cpu.regs[REG_FP] == address;
+    if (machine->cpu.regs[REG_SP] == address) {
+        return is_fp ? "$sp $fp ->" : "$sp ->";
+    }
+    return is_fp ? "$fp ->" : "";
 }
 
 static void draw_frame(Prompt *prompt, const Picture *picture, uint32_t level) {

@@ -46,6 +46,10 @@ typedef enum {
     ALWAYS,
 } Condition;
 
+static inline Condition opposite_condition(Condition condition) {
+    return condition ^ 1;
+}
+
 typedef enum {
     X_NONE,
     X_REGISTER,

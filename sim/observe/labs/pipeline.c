@@ -13,7 +13,11 @@ Pipeline pipeline_new(bool forwarding, bool delay_slots) {
 // file while the writer is in WB. With it, a result is there after EX, or after MEM for a load, and
 // is needed in EX, or in ID by a branch.
 static uint32_t distance(const Pipeline *pipeline, const Writer *writer, bool branches) {
-    return pipeline->forwarding ? 1U + writer->is_load + branches : 3;
+    if (!pipeline->forwarding) {
+        return 3;
+    }
+    const uint32_t until_result = writer->is_load ? 2 : 1;
+    return branches ? until_result + 1 : until_result;
 }
 
 static Event stall_cause(const Pipeline *pipeline, const Writer *writer, bool branches) {
@@ -34,7 +38,7 @@ static bool flushes(const Pipeline *pipeline, const Step *step) {
 void pipeline_step(Pipeline *pipeline, Tally *tally, Site *site, const Step *step) {
     Passage *passage = &pipeline->last;
     passage->fetched = passage->flushes ? passage->decoded + 1 : passage->arrived;
-    passage->arrived = passage->decoded + 1 + passage->flushes;
+    passage->arrived = passage->decoded + (passage->flushes ? 2 : 1);
     passage->decoded = passage->arrived;
     const bool branches = class_has_delay_slot(step->insn_class);
     for (uint32_t i = 0; i < step->uses.read_count; i++) {

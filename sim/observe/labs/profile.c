@@ -82,7 +82,9 @@ static void leave(Profile *profile, uint32_t levels) {
         const OpenCall *call = &profile->stack.items[--profile->stack.count];
         close_call(profile, call);
         profile->current = call->arc->caller;
-        levels -= !call->is_tail_call;
+        if (!call->is_tail_call) {
+            levels--;
+        }
     }
 }
 

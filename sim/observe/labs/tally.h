@@ -64,7 +64,6 @@ static inline void tally_charge(Tally *tally, Site *site, Event event, uint64_t 
     tally->total.of[event] += count;
 }
 
-void cost_add(Cost *sum, const Cost *cost);
 Measure cost_instructions, cost_stalls, cost_accesses, cost_misses;
 
 // The lines that have any of `present`, those with the most of `rank` first.

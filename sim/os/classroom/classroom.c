@@ -125,7 +125,9 @@ static Flow give_result(Machine *machine, int32_t result, uint32_t reg, uint32_t
 // Programs for MARS leave $a2 unset, so the owner can always use the file.
 CLASSROOM_CALL(open) {
     const int32_t flags = open_flags(machine, regs[REG_A1]);
-    const uint32_t mode = regs[REG_A1] > 0xf && regs[REG_A2] ? regs[REG_A2] | 0600 : 0666;
+    enum { MARS_FLAG_BITS = 0xf };
+    const bool has_mode = regs[REG_A1] > MARS_FLAG_BITS && regs[REG_A2] != 0;
+    const uint32_t mode = has_mode ? regs[REG_A2] | 0600 : 0666;
     const GuestPath path = {CURRENT_FOLDER, regs[REG_A0]};
     return give_result(machine,
                        flags < 0 ? -EINVAL : files_open(machine, path, (uint32_t)flags, mode),

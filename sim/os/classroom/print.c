@@ -83,7 +83,9 @@ static void format_as_java(char text[NUMBER_ROOM], double value, bool is_single)
         snprintf(mark, NUMBER_ROOM - (size_t)(mark - text), "E%d", exponent);
         return;
     }
-    decimals -= mark[-1] == '0';
+    if (mark[-1] == '0') {
+        decimals--; // "1.0e+00" has only one digit that counts
+    }
     snprintf(text, NUMBER_ROOM, "%.*f", decimals > exponent ? decimals - exponent : 1,
              strtod(text, NULL));
 }

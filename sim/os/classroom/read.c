@@ -60,12 +60,15 @@ typedef struct {
 static Number parse_integer(const char *text) {
     text = skip_spaces(text);
     const bool negative = *text == '-';
-    text += negative || *text == '+';
+    if (negative || *text == '+') {
+        text++;
+    }
+    const uint64_t largest = negative ? (uint64_t)INT32_MAX + 1 : INT32_MAX;
     Number number = {.found = isdigit((unsigned char)*text), .fits = true};
     uint32_t size = 0;
     for (; isdigit((unsigned char)*text); text++) {
         const uint64_t larger = (uint64_t)size * 10 + (uint64_t)(*text - '0');
-        number.fits &= larger <= (uint64_t)INT32_MAX + negative;
+        number.fits &= larger <= largest;
         size = (uint32_t)larger;
     }
     number.bits = negative ? 0 - size : size;
@@ -197,14 +200,19 @@ static bool store_line(Machine *machine, uint32_t reg, int32_t room, Stored *sto
     uint32_t waiting = 0;
     *stored = (Stored){0};
     for (bool ends = room <= 0; !ends;) {
-        ends = stored->length + 1 == (uint32_t)room || stored->last == '\n' ||
-               (stored->last = get_text_byte(machine)) < 0;
+        ends = stored->length + 1 == (uint32_t)room || stored->last == '\n';
+        if (!ends) {
+            stored->last = get_text_byte(machine);
+            ends = stored->last < 0;
+        }
         if (machine->stop.kind != STOP_NONE) {
             return false;
         }
         bytes[waiting++] = ends ? 0 : (uint8_t)stored->last;
         const uint32_t start = address + stored->length + 1 - waiting;
-        stored->length += !ends;
+        if (!ends) {
+            stored->length++;
+        }
         if (!ends && waiting < sizeof bytes) {
             continue;
         }
@@ -233,8 +241,10 @@ CLASSROOM_CALL(read_string) {
     if (follows(machine, COMPAT_MARS) && stored.last == CONSOLE_END && stored.length == 0) {
         return refuse_line(machine, &(Line){.missing = true}, "a line");
     }
-    return !follows(machine, COMPAT_MARS) || drop_rest_of_line(machine, &stored, &rest) ? FLOW_NEXT
-                                                                                        : FLOW_TRAP;
+    if (follows(machine, COMPAT_MARS) && !drop_rest_of_line(machine, &stored, &rest)) {
+        return FLOW_TRAP;
+    }
+    return FLOW_NEXT;
 }
 
 // A dialog's question is printed on a line of its own. The end of input is its Cancel button.

@@ -163,7 +163,10 @@ static bool keeps_owner(uint32_t id) {
 }
 
 LINUX_CALL(fchown) {
-    return keeps_owner(arg[1]) && keeps_owner(arg[2]) ? linux_fsync(machine, arg) : -EPERM;
+    if (!keeps_owner(arg[1]) || !keeps_owner(arg[2])) {
+        return -EPERM;
+    }
+    return files_find(process_of(machine), arg[0]) ? 0 : -EBADF;
 }
 
 // Descriptors

@@ -80,13 +80,16 @@ uint32_t linux_stack_argument(Machine *machine, uint32_t index) {
 }
 
 uint64_t linux_join(const Machine *machine, const uint32_t words[2]) {
-    const bool big_endian = machine->memory.big_endian;
-    return (uint64_t)words[!big_endian] << 32 | words[big_endian];
+    const uint32_t high = machine->memory.big_endian ? words[0] : words[1];
+    const uint32_t low = machine->memory.big_endian ? words[1] : words[0];
+    return (uint64_t)high << 32 | low;
 }
 
 void linux_split(const Machine *machine, uint64_t value, uint32_t words[2]) {
-    words[machine->memory.big_endian] = (uint32_t)value;
-    words[!machine->memory.big_endian] = (uint32_t)(value >> 32);
+    const uint32_t high = (uint32_t)(value >> 32);
+    const uint32_t low = (uint32_t)value;
+    words[0] = machine->memory.big_endian ? high : low;
+    words[1] = machine->memory.big_endian ? low : high;
 }
 
 // The process
@@ -143,7 +146,10 @@ LINUX_CALL(prlimit64) {
     uint32_t words[4];
     linux_split(machine, resource_limit(machine, arg[1]), words);
     linux_split(machine, resource_limit(machine, arg[1]), words + 2);
-    return arg[2] ? -EPERM : arg[3] ? linux_put_words(machine, arg[3], words, COUNT_OF(words)) : 0;
+    if (arg[2]) {
+        return -EPERM; // the limits cannot be changed
+    }
+    return arg[3] ? linux_put_words(machine, arg[3], words, COUNT_OF(words)) : 0;
 }
 
 LINUX_CALL(sysinfo) {

@@ -111,10 +111,11 @@ LINUX_CALL(mprotect) {
         !mappings_allow_writing(process_of(machine), (Range){arg[0], arg[1]})) {
         return -EACCES;
     }
-    return memory_allows(memory, arg[0], arg[1], PAGE_MAPPED) &&
-                   memory_map(memory, arg[0], arg[1], arg[2] & PROTECTIONS)
-               ? 0
-               : -ENOMEM;
+    if (!memory_allows(memory, arg[0], arg[1], PAGE_MAPPED) ||
+        !memory_map(memory, arg[0], arg[1], arg[2] & PROTECTIONS)) {
+        return -ENOMEM;
+    }
+    return 0;
 }
 
 LINUX_CALL(madvise) {

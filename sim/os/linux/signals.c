@@ -234,7 +234,9 @@ static bool enter_handler(Machine *machine, Cause cause) {
     cpu->regs[REG_T9] = cpu->pc = action->handler;
     cpu->regs[REG_RA] = RETURN_PAGE;
     signals->blocked |= action->mask | (action->flags & NO_DEFER ? 0 : signal_bit(cause.number));
-    action->handler = action->flags & RESET_HANDLER ? DEFAULT_ACTION : action->handler;
+    if (action->flags & RESET_HANDLER) {
+        action->handler = DEFAULT_ACTION;
+    }
     return true;
 }
 

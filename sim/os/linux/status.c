@@ -102,8 +102,8 @@ static int32_t put_statx(Machine *machine, uint32_t address, const FileStatus *s
     };
     enum { BASIC_FIELDS = 0x7ff };
     const uint32_t device = (uint32_t)status->device;
-    const uint32_t mode_shift =
-        machine->memory.big_endian ? 16 : 0; // it is the first half of its word
+    // The mode has 16 bits, and is the first half of its word.
+    const uint32_t mode_shift = machine->memory.big_endian ? 16 : 0;
     uint32_t words[WORDS] = {[KNOWN] = BASIC_FIELDS,
                              [BLOCK] = BLOCK_SIZE,
                              [LINKS_TO_IT] = status->links,

@@ -18,6 +18,7 @@ static void usual_modes(uint8_t modes[TERMIOS_BYTES], bool big_endian) {
         CONTROL = 0xbf,
         LOCAL = 0x131 | BY_LINES | ECHOES
     };
+    // Ctrl-C, Ctrl-\, Backspace and the other special keys, in the order of MIPS's c_cc.
     static const uint8_t keys[] = {3, 28, 127, 21, 1, 0, 0, 0, 17, 19, 26, 0, 18, 15, 23, 22, 4};
     write_u32(modes + INPUT_FLAGS, INPUT, big_endian);
     write_u32(modes + OUTPUT_FLAGS, OUTPUT, big_endian);
@@ -74,9 +75,8 @@ static int64_t count_unread(Machine *machine, const Descriptor *descriptor, uint
     if (descriptor->is_console) {
         count = console_available(process_of(machine)->console, machine);
     } else if (host_describe(descriptor->host, &status) == 0 && status.type == FILE_REGULAR) {
-        count =
-            (uint32_t)(status.size - min_u64(status.size, (uint64_t)host_seek(descriptor->host, 0,
-                                                                              FROM_POSITION)));
+        const uint64_t position = (uint64_t)host_seek(descriptor->host, 0, FROM_POSITION);
+        count = (uint32_t)(status.size - min_u64(status.size, position));
     } else {
         return -ENOTTY;
     }
@@ -110,9 +110,11 @@ LINUX_CALL(ioctl) {
     if (!descriptor) {
         return -EBADF;
     }
-    if (arg[1] == COUNT_UNREAD || arg[1] == SET_NEVER_WAITS) {
-        return arg[1] == COUNT_UNREAD ? count_unread(machine, descriptor, arg[2])
-                                      : set_never_waits(machine, descriptor, arg[2]);
+    if (arg[1] == COUNT_UNREAD) {
+        return count_unread(machine, descriptor, arg[2]);
+    }
+    if (arg[1] == SET_NEVER_WAITS) {
+        return set_never_waits(machine, descriptor, arg[2]);
     }
     if (process_of(machine)->console->is_fed || !host_is_terminal(descriptor->host)) {
         return -ENOTTY;

@@ -130,7 +130,9 @@ static void drop_middle(Lines *lines) {
     if (lines->count > FIRST_LINES + LAST_LINES + 1) {
         Line *gap = &lines->items[FIRST_LINES];
         const Line *rest = &lines->items[lines->count - LAST_LINES];
-        rest += rest->period != 0;
+        if (rest->period != 0) {
+            rest++; // "more of the same" makes no sense without the lines before it
+        }
         uint64_t hidden = 0;
         for (const Line *line = gap; line < rest; line++) {
             hidden += line->folded ? line->folded : 1;
@@ -148,10 +150,10 @@ Strings backtrace_lines(Machine *machine, uint32_t pc) {
     const uint32_t count = call_stack_count(calls);
     const uint32_t end = backtrace_depth(machine, pc);
     // If a call's target is bad, the call is blamed, and is level 1 as well.
-    const uint32_t first =
+    const bool is_bad_call =
         end > 1 && !op_at(machine, calls->top->callee) && pc_at_level(machine, pc, 1) == pc;
     Lines lines = {0};
-    fold(machine, pc, first, end, &lines);
+    fold(machine, pc, is_bad_call ? 1 : 0, end, &lines);
     if (calls->forgotten && count > OUTERMOST_FRAMES) {
         add_forgotten(machine, &lines, count - OUTERMOST_FRAMES);
     }

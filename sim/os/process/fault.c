@@ -6,7 +6,8 @@
 
 #include <inttypes.h>
 
-enum { NEAR = 1 << 16 };
+// Distances in bytes, within which a bad address is put down to what lies nearby.
+enum { NEAR = 1 << 16, FARTHEST_LABEL = 1 << 24, LARGEST_FRAME = 1 << 28 };
 
 static uint32_t word_at(Machine *machine, uint32_t address) {
     uint32_t word = 0;
@@ -58,7 +59,7 @@ static void name_nearest_label(Machine *machine, uint32_t address) {
     const Label *after = next < labels->count ? &labels->items[next] : NULL;
     const uint32_t past = before ? address - before->address : UINT32_MAX;
     const uint32_t short_of = after ? after->address - address : UINT32_MAX;
-    if (min_u64(past, short_of) < 1 << 24 &&
+    if (min_u64(past, short_of) < FARTHEST_LABEL &&
         !debuginfo_describe(process_of(machine)->debug, address)) {
         const bool use_before = past <= short_of;
         process_stop_help(machine, "the nearest label is '%s', %u bytes %s",
@@ -95,7 +96,7 @@ void fault_explain_address(Machine *machine, uint32_t address, uint32_t access) 
 static bool is_stack_overflow(const Machine *machine, uint32_t address) {
     const uint32_t sp = machine->cpu.regs[REG_SP];
     const uint32_t bottom = process_of(machine)->stack_bottom;
-    return address < bottom && bottom - address < 1 << 28 && sp < bottom + NEAR &&
+    return address < bottom && bottom - address < LARGEST_FRAME && sp < bottom + NEAR &&
            address + NEAR >= sp && !memory_allows(&machine->memory, address, 1, PAGE_MAPPED);
 }
 
@@ -207,6 +208,7 @@ uint32_t fault_trap_code(Machine *machine) {
     if (op->primitive == PRIM_BREAK && op->imm) {
         return op->imm;
     }
+    // Only the traps that compare two registers, whose opcode is 0, have room for a code.
     const bool has_code = bit_field(word, 26, 6) == 0;
     return has_code ? bit_field(word, 6, 10) : 0;
 }
