@@ -83,7 +83,9 @@ static void otherwise(Assembler *as, const Directive *directive) {
 }
 
 static void end(Assembler *as, const Directive *directive) {
-    as->inputs->conditionals.count -= innermost(as, directive) != NULL;
+    if (innermost(as, directive)) {
+        as->inputs->conditionals.count--;
+    }
 }
 
 enum { AS_ERROR, AS_WARNING };

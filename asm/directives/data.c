@@ -129,9 +129,10 @@ static void emit_leb128(Assembler *as, const Directive *directive, const Operand
         vec_add(as->arena, sizes, 0);
     }
     uint32_t *size = &sizes->items[as->sections->leb128_count++];
+    enum { LAST_PASS_TO_SHRINK = 3 };
+    const uint32_t shortest = as->hindsight.number > LAST_PASS_TO_SHRINK ? *size : 0;
     uint8_t encoded[LONGEST_LEB128];
-    *size = encode_leb128(encoded, number, directive->variant == SIGNED,
-                          as->hindsight.number > 3 ? *size : 0);
+    *size = encode_leb128(encoded, number, directive->variant == SIGNED, shortest);
     uint8_t *bytes = section_extend(as, *size);
     if (bytes) {
         memcpy(bytes, encoded, *size);

@@ -170,8 +170,9 @@ static void repeat_for_each(Assembler *as, const Directive *directive, Text oper
     Arguments items = {0};
     if (directive->variant == OVER_CHARACTERS) {
         rest = text_without_quotes(rest);
-        for (; items.count < rest.length; items.count++) {
-            items.items[items.count % MAX_PARAMETERS] = (Text){rest.start + items.count, 1};
+        items.count = rest.length;
+        for (uint32_t i = 0; i < items.count && i < MAX_PARAMETERS; i++) {
+            items.items[i] = (Text){rest.start + i, 1};
         }
     } else {
         macro_split_arguments(rest, &items);

@@ -20,12 +20,15 @@ static void declare(Assembler *as, const Directive *directive, const Operand *it
         statement_error(as, item->value.loc, "%s takes the names of labels", directive->name);
         return;
     }
-    symbol->global =
-        directive->variant == GLOBAL || (symbol->global && directive->variant != LOCAL);
-    symbol->weak |= directive->variant == WEAK;
-    symbol->declared_local |= directive->variant == LOCAL;
-    if (directive->variant >= HIDDEN) {
-        symbol->visibility = directive->variant == HIDDEN ? STV_HIDDEN : STV_PROTECTED;
+    switch (directive->variant) {
+    case GLOBAL: symbol->global = true; break;
+    case WEAK: symbol->weak = true; break;
+    case LOCAL:
+        symbol->global = false;
+        symbol->declared_local = true;
+        break;
+    case HIDDEN: symbol->visibility = STV_HIDDEN; break;
+    default: symbol->visibility = STV_PROTECTED; break;
     }
     if (symbol->kind == SYMBOL_UNDEFINED) {
         symbol->defined_at = item->value.loc;

@@ -4,6 +4,7 @@
 #include "asm/object/section.h"
 #include "asm/source/dialect.h"
 #include "common/isa/flow.h"
+#include "common/isa/syscall_table.h"
 
 // `word` is "name" or "name/shape".
 static void tie_word(Assembler *as, Construct construct, Text word) {
@@ -40,11 +41,11 @@ void constructs_register(Assembler *as) {
 }
 
 void constructs_note_system_call(Assembler *as) {
-    enum { FIRST_OF_MARS = 30, LAST_OF_MARS = 59, FIRST_OF_LINUX = 4000 };
+    enum { FIRST_OF_MARS = 30, LAST_OF_MARS = 59 };
     const uint32_t number =
         flow_call_number(buffer_bytes(&as->sections->current->bytes), as->options->big_endian);
     const Loc loc = as->statement->loc;
-    if (number >= FIRST_OF_LINUX) {
+    if (number >= LINUX_CALLS_BASE) {
         dialect_note(as, CONSTRUCT_LINUX_CALL, loc);
     } else if (number && number <= LAST_OF_MARS && !as->compiled) {
         dialect_note(as, CONSTRUCT_CLASSROOM_CALL, loc);

@@ -92,10 +92,14 @@ Fit fit_machine_form(const Statement *statement, InsnId id, Insn *insn, const Va
     uint32_t optional = 0;
     for (uint32_t i = 0; i < MAX_FIELDS; i++) {
         const Field *field = insn_field(id, i);
-        optional += (field->role & OPTIONAL) != 0;
-        required += field->width && field->kind != KIND_OFFSET && !(field->role & OPTIONAL);
+        if (field->role & OPTIONAL) {
+            optional++;
+        } else if (field->width && field->kind != KIND_OFFSET) {
+            required++;
+        }
     }
-    Fit fit = {.right_count = statement->count - required <= optional};
+    Fit fit = {.right_count =
+                   statement->count >= required && statement->count <= required + optional};
     uint32_t spare = statement->count - required;
     *insn = (Insn){.id = id};
     for (uint32_t i = 0; fit.right_count && fit.matched < statement->count; i++) {
@@ -115,7 +119,9 @@ Fit fit_machine_form(const Statement *statement, InsnId id, Insn *insn, const Va
             (!value_is_constant(&operand->value) || field->kind == KIND_JUMP)) {
             *hole = &operand->value;
         }
-        fit.matched += field->kind != KIND_OFFSET; // its base is in the same operand
+        if (field->kind != KIND_OFFSET) { // an offset shares its operand with the base
+            fit.matched++;
+        }
     }
     return fit;
 }
@@ -265,12 +271,12 @@ static bool try_forms(Assembler *as, const Meaning *meaning) {
     for (uint32_t i = 0; i < meaning->pseudo_count; i++) {
         const Pseudo *pseudo = &meaning->pseudos[i];
         if (is_complete(statement, fit_pseudo_form(statement, pseudo))) {
-            const uint32_t slot =
-                as->sections->in_delay_slot ? as->sections->current->bytes.count : UINT32_MAX - 4;
+            const bool in_slot = as->sections->in_delay_slot;
+            const uint32_t start = as->sections->current->bytes.count;
             warn_of_address_as_number(as, pseudo);
             dialect_note(as, as->dialect->of_pseudo[pseudo - pseudo_table], statement->loc);
             pseudo->expand(as, pseudo, statement->operands);
-            if (UNLIKELY(as->sections->current->bytes.count > slot + 4)) {
+            if (UNLIKELY(in_slot) && as->sections->current->bytes.count > start + 4) {
                 warning_at(
                     as, statement->loc,
                     "this %s is several instructions, and only the first is in the delay slot",

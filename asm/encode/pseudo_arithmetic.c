@@ -1,11 +1,12 @@
-// Pseudo-instructions that compute. D is the destination, and S the first source.
+// Pseudo-instructions that compute. D is the destination, and S the first source. A lone operand,
+// as in "neg $t0", is both.
 #include "asm/encode/address.h"
 #include "asm/encode/branch.h"
 #include "asm/encode/emit.h"
 #include "asm/encode/pseudo.h"
 
 #define D (operands[0].reg)
-#define S (operands[as->statement->count > 1].reg)
+#define S (operands[as->statement->count > 1 ? 1 : 0].reg)
 
 // The codes that Linux and GNU as give to break.
 enum { BREAK_OVERFLOW = 6, BREAK_DIVIDE_BY_ZERO = 7 };

@@ -25,8 +25,9 @@ void expand_access_double(Assembler *as, const Pseudo *pseudo, const Operand *op
         return;
     }
     const Address address = address_prepare(as, &operands[1], 4, REG_ZERO);
-    emit_at(as, pseudo->partner, R + as->options->big_endian, &address, 0);
-    emit_at(as, pseudo->partner, R + !as->options->big_endian, &address, 4);
+    const bool big_endian = as->options->big_endian;
+    emit_at(as, pseudo->partner, big_endian ? R + 1 : R, &address, 0);
+    emit_at(as, pseudo->partner, big_endian ? R : R + 1, &address, 4);
 }
 
 // Compilers for 64-bit MIPS save $ra with sd, and SPIM runs their output.
@@ -44,10 +45,15 @@ void expand_access_pair(Assembler *as, const Pseudo *pseudo, const Operand *oper
         access_last_register(as, pseudo, operands);
         return;
     }
-    const Address address = address_prepare(as, &operands[1], 4, R + (R == REG_ZERO));
-    const uint32_t first = R == address.base; // a load must overwrite its own base last
-    emit_at(as, pseudo->core, R + first, &address, 4 * first);
-    emit_at(as, pseudo->core, R + !first, &address, 4 * !first);
+    // The pair that starts at $zero takes in $at.
+    const Address address = address_prepare(as, &operands[1], 4, R == REG_ZERO ? REG_AT : R);
+    if (R == address.base) { // a load must overwrite its own base last
+        emit_at(as, pseudo->core, R + 1, &address, 4);
+        emit_at(as, pseudo->core, R, &address, 0);
+    } else {
+        emit_at(as, pseudo->core, R, &address, 0);
+        emit_at(as, pseudo->core, R + 1, &address, 4);
+    }
 }
 
 // The core moves the word's left part, and the partner its right.
@@ -63,11 +69,12 @@ void expand_unaligned_word(Assembler *as, const Pseudo *pseudo, const Operand *o
 }
 
 void expand_load_unaligned_half(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
-    const uint32_t low_byte = as->options->big_endian;
+    const uint32_t low_byte = as->options->big_endian ? 1 : 0;
+    const uint32_t high_byte = 1 - low_byte;
     const Address address = address_prepare(as, &operands[1], 1, R);
     const uint32_t scratch = emit_scratch_beside(as, R);
     const uint32_t high = address.base == scratch ? R : scratch; // whichever is not the base
-    emit_at(as, pseudo->core, high, &address, !low_byte);
+    emit_at(as, pseudo->core, high, &address, high_byte);
     emit_at(as, I_LBU, high == R ? scratch : R, &address, low_byte);
     EMIT(I_SLL, high, high, 8);
     EMIT(I_OR, R, R, scratch);
@@ -75,13 +82,14 @@ void expand_load_unaligned_half(Assembler *as, const Pseudo *pseudo, const Opera
 
 void expand_store_unaligned_half(Assembler *as, const Pseudo *pseudo, const Operand *operands) {
     (void)pseudo;
-    const uint32_t low_byte = as->options->big_endian;
+    const uint32_t low_byte = as->options->big_endian ? 1 : 0;
+    const uint32_t high_byte = 1 - low_byte;
     const Address address = address_prepare(as, &operands[1], 1, R);
     const uint32_t scratch = emit_scratch_beside(as, R);
     const uint32_t shifted = address.base == scratch ? R : scratch;
     emit_at(as, I_SB, R, &address, low_byte);
     EMIT(I_SRL, shifted, R, 8);
-    emit_at(as, I_SB, shifted, &address, !low_byte);
+    emit_at(as, I_SB, shifted, &address, high_byte);
     if (shifted == R) {
         emit_at(as, I_LBU, scratch, &address, low_byte);
         EMIT(I_SLL, R, R, 8);

@@ -18,7 +18,9 @@ static void append_body(Assembler *as, Input *slot, const Macro *macro, const Te
             buffer_append(as->arena, text, arguments[piece->insert].start,
                           arguments[piece->insert].length);
         } else if (piece->insert != INSERT_NOTHING) {
-            buffer_append(as->arena, text, "_M", piece->insert == INSERT_LABEL_SUFFIX ? 2 : 0);
+            if (piece->insert == INSERT_LABEL_SUFFIX) {
+                buffer_append(as->arena, text, "_M", strlen("_M"));
+            }
             buffer_append_number(as->arena, text, as->inputs->expansion_count);
         }
         shift = (piece->starts_line ? 0 : shift) + (int32_t)(text->count - before) -
@@ -127,7 +129,11 @@ bool macro_call(Assembler *as, const Symbol *head, Loc loc) {
     const Text text = text_trim(statement);
     const Macro *macro = head->meaning->macros;
     Arguments given;
-    (macro->from_mars ? macro_split_mars_arguments : macro_split_arguments)(text, &given);
+    if (macro->from_mars) {
+        macro_split_mars_arguments(text, &given);
+    } else {
+        macro_split_arguments(text, &given);
+    }
     while (macro && macro->from_mars && macro->parameters.count != given.count) {
         macro = macro->next;
     }

@@ -36,7 +36,11 @@ static uint32_t end_of_argument(Text text, uint32_t at) {
             (character == ',' || (is_space(character) && !spaces_join(text, at, next)))) {
             break;
         }
-        depth += (character == '(') - (character == ')');
+        if (character == '(') {
+            depth++;
+        } else if (character == ')') {
+            depth--;
+        }
         at = next;
     }
     return at;
@@ -50,7 +54,9 @@ void macro_split_arguments(Text text, Arguments *arguments) {
             arguments->items[arguments->count - 1] = (Text){text.start + at, end - at};
         }
         at = skip_spaces(text, end);
-        at = skip_spaces(text, at + (at < text.length && text.start[at] == ','));
+        if (at < text.length && text.start[at] == ',') {
+            at = skip_spaces(text, at + 1);
+        }
     }
 }
 

@@ -53,11 +53,12 @@ bool report_bad_register(Assembler *as, const Symbol *word, Loc loc) {
     } else if (nearest.best && nearest.distance <= 1) {
         diag_suggest(as->diag, nearest.best);
     } else {
+        const char *guess =
+            nearest.best ? arena_printf(as->arena, "did you mean '%s'? ", nearest.best) : "";
         diag_help(as->diag,
-                  "%s%s%sthe registers are $zero $at $v0-$v1 $a0-$a3 $t0-$t9 $s0-$s7 $k0-$k1 $gp "
+                  "%sthe registers are $zero $at $v0-$v1 $a0-$a3 $t0-$t9 $s0-$s7 $k0-$k1 $gp "
                   "$sp $fp $ra, or $0-$31; and $f0-$f31",
-                  nearest.best ? "did you mean '" : "", nearest.best ? nearest.best : "",
-                  nearest.best ? "'? " : "");
+                  guess);
     }
     return true;
 }

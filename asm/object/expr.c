@@ -144,7 +144,9 @@ void expr_binary(Assembler *as, Operator operation, Value *left, Value *right, V
     outcome.lost_fraction = left->lost_fraction || right->lost_fraction;
     if (is_sum && left->kind == VALUE_INTEGER && right->kind == VALUE_INTEGER && !right->reloc &&
         (!left->reloc || (left->reloc == R_MIPS_LO16 && value_is_constant(right)))) {
-        *right = operation == OP_SUBTRACT ? expr_negate(as, right, right->loc) : *right;
+        if (operation == OP_SUBTRACT) {
+            *right = expr_negate(as, right, right->loc);
+        }
         add(as, left, right, &outcome);
     } else if (settle(as, left, what) && settle(as, right, what)) {
         if (right->number != 0 || (operation != OP_DIVIDE && operation != OP_REMAINDER)) {

@@ -131,8 +131,10 @@ static bool report_unusable_symbol(Assembler *as, const Fixup *fixup) {
                         symbol->name);
         return true;
     }
-    return symbol->name[0] == '$' && strlen(symbol->name) <= 5 && symbol->name[1] != 'L' &&
-           report_bad_register(as, symbol, fixup->loc);
+    // A compiler's own labels start with "$L".
+    const bool looks_like_register =
+        symbol->name[0] == '$' && symbol->name[1] != 'L' && strlen(symbol->name) <= strlen("$zero");
+    return looks_like_register && report_bad_register(as, symbol, fixup->loc);
 }
 
 // Takes aliases and constants out of one term, leaving a label or nothing.
@@ -260,8 +262,11 @@ Words fixups_in_elf_order(Assembler *as, AsmSection *section) {
     Words strays = {0};
     vec_reserve(as->arena, &order, count);
     for (uint32_t i = 0; i < count; i++) {
-        Words *list = is_upper_half(&fixups[i]) && !has_partner_next(section, i) ? &strays : &order;
-        vec_add(as->arena, list, i);
+        if (is_upper_half(&fixups[i]) && !has_partner_next(section, i)) {
+            vec_add(as->arena, &strays, i);
+        } else {
+            vec_add(as->arena, &order, i);
+        }
     }
     if (strays.count == 0) {
         return order;
@@ -273,14 +278,16 @@ Words fixups_in_elf_order(Assembler *as, AsmSection *section) {
             *partner_slot(as, &lowers, fixup->written, ANY_ADDEND) = fixup;
         }
     }
-    // `before` chains each stray to its partner. Those with none go last.
+    // before[i] is 1 more than the index of the stray that goes just before fixup i, or 0. Strays
+    // with no partner go before an imaginary last fixup, whose index is `count`.
     uint32_t *before = arena_array(as->arena, uint32_t, count + 1);
     vec_each (index, &strays) {
         Fixup *upper = &fixups[*index];
         const Fixup *lower = *partner_slot(as, &lowers, upper->symbol, upper->addend);
         // A compiler shares one %hi among the fields of an aligned variable.
-        lower =
-            !lower && as->compiled ? *partner_slot(as, &lowers, upper->written, ANY_ADDEND) : lower;
+        if (!lower && as->compiled) {
+            lower = *partner_slot(as, &lowers, upper->written, ANY_ADDEND);
+        }
         if (!lower) {
             leave_unpaired(as, section, upper);
         }
@@ -296,6 +303,6 @@ Words fixups_in_elf_order(Assembler *as, AsmSection *section) {
         }
         vec_add(as->arena, &merged, *index);
     }
-    merged.count--;
+    merged.count--; // drops the imaginary one
     return merged;
 }

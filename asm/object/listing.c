@@ -11,7 +11,7 @@ enum { BYTES_PER_ROW = 8, MOST_DATA_ROWS = 4 };
 typedef struct {
     Assembler *as;
     Buffer text;
-    Map cursors; // for each Source, the last line shown
+    Map cursors; // for each Source, by its fields before `size`: the last line shown
     const Source *source;
     const AsmSection *section;
 } Listing;
@@ -114,7 +114,7 @@ static void show_data(Listing *listing, const Emitted *item) {
         if (hole) {
             PRINT("  %-29s hole: %s", hole_text(listing->as->arena, hole),
                   reloc_by_type(hole->type)->name);
-            row--;
+            row--; // a hole is always shown, so its row does not count
         }
         PRINT("\n");
     }
@@ -193,7 +193,11 @@ Buffer listing_format(Assembler *as) {
             PRINT("         in %s:\n", item->section->name);
             listing->section = item->section;
         }
-        (item->kind == EMITTED_DATA ? show_data : show_instruction)(listing, item);
+        if (item->kind == EMITTED_DATA) {
+            show_data(listing, item);
+        } else {
+            show_instruction(listing, item);
+        }
     }
     show_lines(listing,
                (Loc){.line = source_line_count(as->arena, as->origins->files.items[0].source)});

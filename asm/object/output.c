@@ -110,11 +110,15 @@ static SymbolOutput build_symbols(Assembler *as) {
     vec_each (section, &as->sections->all) {
         add_symbol(as, &out, &(*section)->symbol);
     }
-    for (uint32_t exported = 0; exported <= 1; exported++) {
-        vec_each (entry, &as->symbols->all) {
-            if (is_exported(*entry) == exported && belongs_in_table(as, *entry)) {
-                add_symbol(as, &out, *entry);
-            }
+    // ELF wants the private symbols first.
+    vec_each (entry, &as->symbols->all) {
+        if (!is_exported(*entry) && belongs_in_table(as, *entry)) {
+            add_symbol(as, &out, *entry);
+        }
+    }
+    vec_each (entry, &as->symbols->all) {
+        if (is_exported(*entry) && belongs_in_table(as, *entry)) {
+            add_symbol(as, &out, *entry);
         }
     }
     return out;

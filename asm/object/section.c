@@ -145,7 +145,9 @@ void section_align(Assembler *as, uint32_t alignment, uint8_t fill, bool moves_l
     if (bytes) {
         memset(bytes, fill, padding);
     }
-    as->sections->unplaced_labels.count = moves_labels ? as->sections->unplaced_labels.count : 0;
+    if (!moves_labels) {
+        as->sections->unplaced_labels.count = 0;
+    }
     vec_each (label, &as->sections->unplaced_labels) {
         (*label)->value += padding;
     }

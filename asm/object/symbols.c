@@ -121,7 +121,8 @@ Value symbol_numbered_value(Assembler *as, Text reference, Loc loc) {
     if (backward && counter->value == 0) {
         statement_error(as, loc, "there is no label '%s:' before this line", counter->name);
     }
-    return (Value){.symbol = numbered_instance(as, counter, counter->value - backward), .loc = loc};
+    const int64_t instance = backward ? counter->value - 1 : counter->value;
+    return (Value){.symbol = numbered_instance(as, counter, instance), .loc = loc};
 }
 
 void symbol_value(Assembler *as, Symbol *symbol, Loc loc, Value *value) {
@@ -210,9 +211,8 @@ void symbols_resolve_aliases(Assembler *as) {
 const Symbol *symbols_first_surprise(const Assembler *as) {
     vec_each (entry, &as->symbols->all) {
         const Symbol *symbol = *entry;
-        if (symbol->kind == SYMBOL_CONSTANT
-                ? symbol->wanted_early
-                : symbol->kind == SYMBOL_ADDRESS && symbol->measured_early) {
+        if ((symbol->kind == SYMBOL_CONSTANT && symbol->wanted_early) ||
+            (symbol->kind == SYMBOL_ADDRESS && symbol->measured_early)) {
             const Symbol *old = previous_definition(as, symbol);
             if (!old || old->kind != symbol->kind || old->value != symbol->value) {
                 return symbol;

@@ -19,11 +19,13 @@ uint32_t raw_token_length(Text text, uint32_t at) {
         }
     } else if (start[0] == '"') {
         while (length < room && start[length] != '"' && !is_line_end(start[length])) {
-            length += start[length] == '\\' && length + 1 < room && !is_line_end(start[length + 1])
-                          ? 2
-                          : 1;
+            const bool escapes =
+                start[length] == '\\' && length + 1 < room && !is_line_end(start[length + 1]);
+            length += escapes ? 2 : 1;
         }
-        length += length < room && start[length] == '"';
+        if (length < room && start[length] == '"') {
+            length++;
+        }
     } else if (start[0] == '\'') {
         const uint32_t close = room > 1 && start[1] == '\\' ? 3 : 2;
         length =
@@ -57,16 +59,22 @@ void raw_skip_statement(Assembler *as, Text statement) {
     Input *input = as->inputs->current;
     const Text all = {input->text, input->size};
     for (uint32_t i = 0; i < statement.length; i++) {
-        input->line += statement.start[i] == '\n'; // inside a /* comment */
+        if (statement.start[i] == '\n') { // inside a /* comment */
+            input->line++;
+        }
     }
     uint32_t at = input->offset + statement.length;
-    at += at < all.length && all.start[at] == '#' ? raw_token_length(all, at) : 0;
+    if (at < all.length && all.start[at] == '#') {
+        at += raw_token_length(all, at);
+    }
     if (at < all.length && is_line_end(all.start[at])) {
-        at += at + 1 < all.length && all.start[at] == '\r' && all.start[at + 1] == '\n';
+        if (at + 1 < all.length && all.start[at] == '\r' && all.start[at + 1] == '\n') {
+            at++;
+        }
         input->line++;
         input->line_start = at + 1;
     }
-    input_move_to(as, at + (at < all.length));
+    input_move_to(as, at < all.length ? at + 1 : at);
 }
 
 Text raw_first_word(Text text, Text *rest) {
@@ -103,8 +111,11 @@ Text raw_skip_block(Assembler *as, const char *openers, const char *closers, con
                 input_move_to(as, (uint32_t)(word.start - as->inputs->current->text));
                 return word;
             }
-            depth += text_is_listed(word, openers);
-            depth -= text_is_listed(word, closers);
+            if (text_is_listed(word, openers)) {
+                depth++;
+            } else if (text_is_listed(word, closers)) {
+                depth--;
+            }
         }
         raw_skip_statement(as, statement);
     }

@@ -29,7 +29,9 @@ Value literal_real(Assembler *as, const char *text, Loc loc) {
 
 void literal_integer(Assembler *as, Text text, Loc loc, Value *value) {
     const bool negative = text.start[0] == '-';
-    text = (Text){text.start + negative, text.length - negative};
+    if (negative) {
+        text = (Text){text.start + 1, text.length - 1};
+    }
     const Integer integer = read_integer(text);
     const uint64_t number = integer.value;
     const Text rest = {text.start + integer.length, text.length - integer.length};

@@ -130,7 +130,9 @@ void statement_syntax_error(Assembler *as) {
         start--;
     }
     const uint32_t end = start;
-    start -= start > 0;
+    if (start > 0) {
+        start--;
+    }
     while (start > 0 && is_name_character(input->text[start]) &&
            is_name_character(input->text[start - 1])) {
         start--;
