@@ -195,7 +195,7 @@ static bool relocate(Binder *binder, uint32_t number, const Elf32_Rela *record) 
     const Object *object = module->object;
     const uint32_t type = ELF32_R_TYPE(record->r_info);
     const uint32_t place = record->r_offset + module->bias;
-    if (type != R_MIPS_32 && type != R_MIPS_26 && type != R_MIPS_HI16 && type != R_MIPS_LO16) {
+    if (!reloc_suits_loader(type)) {
         return diag_error(diag,
                           "%s has a relocation of type %u, which cannot be applied at load time",
                           object->name, type);

@@ -75,7 +75,8 @@ static int compare_rows(const void *left, const void *right) {
     if (a->address != b->address) {
         return order_of(a->address, b->address);
     }
-    return !a->file != !b->file ? order_of(!!a->file, !!b->file) : order_of(a->order, b->order);
+    const int order = order_of(a->file != NULL, b->file != NULL);
+    return order != 0 ? order : order_of(a->order, b->order);
 }
 
 const LineRows *debuginfo_rows(DebugInfo *info) {
@@ -113,19 +114,23 @@ static void read_labels(DebugInfo *info, const DebugFile *file) {
 }
 
 // Of several names for one address, the last in this order is the one shown.
-static uint32_t prominence(const Label *label) {
-    return 8U * (label->address < label->section_end) + 4U * label->is_function +
-           2U * (label->name[0] != '_') + label->is_global;
-}
-
 static int compare_labels(const void *left, const void *right) {
     const Label *a = left;
     const Label *b = right;
     if (a->address != b->address) {
         return order_of(a->address, b->address);
     }
-    return prominence(a) != prominence(b) ? order_of(prominence(a), prominence(b))
-                                          : strcmp(b->name, a->name);
+    int order = order_of(a->address < a->section_end, b->address < b->section_end);
+    if (order == 0) {
+        order = order_of(a->is_function, b->is_function);
+    }
+    if (order == 0) {
+        order = order_of(a->name[0] != '_', b->name[0] != '_');
+    }
+    if (order == 0) {
+        order = order_of(a->is_global, b->is_global);
+    }
+    return order != 0 ? order : strcmp(b->name, a->name);
 }
 
 const Labels *debuginfo_labels(DebugInfo *info) {

@@ -62,6 +62,11 @@ static inline bool reloc_needs_partner(uint32_t type, bool private_symbol) {
     return type == R_MIPS_HI16 || (type == R_MIPS_GOT16 && private_symbol);
 }
 
+// The only kinds of hole that the linker may leave for the loader.
+static inline bool reloc_suits_loader(uint32_t type) {
+    return type == R_MIPS_32 || type == R_MIPS_26 || type == R_MIPS_HI16 || type == R_MIPS_LO16;
+}
+
 // The upper half that gives `value` when a sign-extended lower half is added to it.
 static inline uint32_t high_half(uint32_t value) {
     return (value + 0x8000) >> 16;
@@ -99,6 +104,14 @@ static inline uint32_t reloc_value(RelocBase base, const RelocInputs *in) {
     }
 }
 
+// A jump keeps the top 4 bits of its slot's address. A branch's 16 bits count words, so reach 18.
+static inline bool reloc_is_in_range(const RelocDef *def, uint32_t value, uint32_t P) {
+    if (def->range == RANGE_REGION) {
+        return value >> 28 == (P + 4) >> 28;
+    }
+    return fits_signed((int32_t)value, def->part == PART_BRANCH ? 18 : 16);
+}
+
 ALWAYS_INLINE RelocResult reloc_apply(const RelocDef *def, RelocInputs in, uint32_t word) {
     RelocResult result = {
         .def = def, .in = in, .value = reloc_value(def->base, &in), .before = word};
@@ -109,9 +122,7 @@ ALWAYS_INLINE RelocResult reloc_apply(const RelocDef *def, RelocInputs in, uint3
     }
     if (def->part >= PART_BRANCH && result.value % 4 != 0) {
         result.verdict = RELOC_MISALIGNED;
-    } else if (def->range == RANGE_REGION
-                   ? (result.value ^ (in.P + 4)) >> 28 != 0
-                   : !fits_signed((int32_t)result.value, def->part == PART_BRANCH ? 18 : 16)) {
+    } else if (!reloc_is_in_range(def, result.value, in.P)) {
         result.verdict = RELOC_OUT_OF_RANGE;
     }
     return result;

@@ -126,7 +126,7 @@ static void decode_record(DialectNotes *notes, const char *record) {
         if (strncmp(record, id, length) == 0 && !id[length]) {
             char *end = NULL;
             const uint32_t line = (uint32_t)strtoul(record + length, &end, 10);
-            dialect_add(notes, construct, (Sighting){end + (*end == ' '), line});
+            dialect_add(notes, construct, (Sighting){*end == ' ' ? end + 1 : end, line});
             return;
         }
     }

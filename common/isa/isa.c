@@ -79,10 +79,13 @@ Uses insn_uses(const Insn *insn) {
     for (uint32_t i = 0; i < MAX_FIELDS; i++) {
         const Field *field = insn_field(insn->id, i);
         const uint32_t first = field->first_register + (field->width ? insn->operands[i] : 0);
-        const bool pair =
+        if (first == REG_ZERO || !(field->role & READ_WRITE)) {
+            continue;
+        }
+        const bool is_pair =
             field->kind == KIND_PAIR || field->kind == KIND_DOUBLE || field->kind == KIND_LONG;
-        for (uint32_t reg = first;
-             reg != REG_ZERO && reg <= first + pair && (field->role & READ_WRITE); reg++) {
+        const uint32_t last = is_pair ? first + 1 : first;
+        for (uint32_t reg = first; reg <= last; reg++) {
             if (field->role & READ) {
                 uses.reads[uses.read_count++] = (uint8_t)reg;
             }

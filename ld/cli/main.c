@@ -56,8 +56,9 @@ static int run(Diag *diag, char **argv) {
     if (linked) {
         add_program(diag, &request, &result, &outputs);
     }
-    return !(outputs_are_safe(diag, &outputs, link_paths(result.link)) &&
-             outputs_write(diag, &outputs) && linked);
+    const bool written =
+        outputs_are_safe(diag, &outputs, link_paths(result.link)) && outputs_write(diag, &outputs);
+    return written && linked ? 0 : 1;
 }
 
 int main(int argc, char **argv) {

@@ -5,15 +5,19 @@
 
 // The first input seen on each side of a question that all must answer alike.
 typedef struct {
-    const Input *side[2];
+    const Input *no, *yes;
 } Vote;
 
 typedef struct {
     Vote big_endian, no_delay_slots, soft_float;
 } Votes;
 
-static void cast_vote(Vote *vote, const Input *input, bool side) {
-    vote->side[side] = vote->side[side] ? vote->side[side] : input;
+static void cast_vote(Vote *vote, const Input *input, bool says_yes) {
+    if (says_yes && !vote->yes) {
+        vote->yes = input;
+    } else if (!says_yes && !vote->no) {
+        vote->no = input;
+    }
 }
 
 static bool has_code(const Object *object) {
@@ -25,7 +29,7 @@ static bool has_code(const Object *object) {
     return false;
 }
 
-// Each of these runs the code of the ones before it.
+// The first of MIPS I, MIPS32 and MIPS32r2 that runs the code of both architectures.
 static uint32_t later_architecture(uint32_t a, uint32_t b) {
     const uint32_t later = (uint32_t)max_u64(a, b);
     return later == EF_MIPS_ARCH_64R2                              ? EF_MIPS_ARCH_32R2
@@ -56,18 +60,18 @@ static bool consider(Link *link, Votes *votes, const Input *input) {
 
 static bool is_unanimous(Link *link, const Vote *vote, const char *no, const char *yes,
                          const char *cure) {
-    if (!vote->side[0] || !vote->side[1]) {
+    if (!vote->no || !vote->yes) {
         return true;
     }
-    diag_error(link->diag, "%s %s, but %s %s", input_name(vote->side[0]), no,
-               input_name(vote->side[1]), yes);
+    diag_error(link->diag, "%s %s, but %s %s", input_name(vote->no), no, input_name(vote->yes),
+               yes);
     diag_help(link->diag, "%s", cure);
     return false;
 }
 
 static bool has_order_asked_for(Link *link, const Vote *vote) {
     const bool wants_big = link->options->byte_order == ORDER_BIG;
-    const Input *other = vote->side[!wants_big];
+    const Input *other = wants_big ? vote->no : vote->yes;
     return link->options->byte_order == ORDER_OF_INPUTS || !other ||
            diag_error(link->diag, "%s is %s, but a %s program was asked for with %s",
                       input_name(other), byte_order_name(!wants_big), byte_order_name(wants_big),
@@ -101,10 +105,9 @@ bool check_compatibility(Link *link) {
     agree &= is_unanimous(link, &votes.soft_float, "uses the floating-point registers",
                           "is built with -msoft-float",
                           "compile every file with -msoft-float, or none of them");
-    link->big_endian = votes.big_endian.side[true];
+    link->big_endian = votes.big_endian.yes != NULL;
     link->flags |= EF_ABI_O32;
-    link->marks = MARK_LINKED_BY_MLD | (votes.no_delay_slots.side[true] ? MARK_NO_DELAY_SLOTS : 0);
-    link->fp_abi =
-        votes.soft_float.side[true] ? Val_GNU_MIPS_ABI_FP_SOFT : Val_GNU_MIPS_ABI_FP_DOUBLE;
+    link->marks = MARK_LINKED_BY_MLD | (votes.no_delay_slots.yes ? MARK_NO_DELAY_SLOTS : 0);
+    link->fp_abi = votes.soft_float.yes ? Val_GNU_MIPS_ABI_FP_SOFT : Val_GNU_MIPS_ABI_FP_DOUBLE;
     return agree;
 }

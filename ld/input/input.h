@@ -10,7 +10,8 @@ typedef struct {
     OutputSection *output; // null if the section is left out
     uint32_t address;
     uint32_t *partners; // for each relocation record, from scan_relocations; null if one is damaged
-    uint64_t order;     // within its group
+    // These order the pieces of a group, and the first counts most.
+    uint32_t priority, position, arrival;
     const char *common; // the name that it is room for, if it is no section of the input
 } Piece;
 

@@ -5,6 +5,7 @@
 #include "ld/state.h"
 
 enum { SMALL_AREA_SIZE = DATA_BASE - SMALL_DATA_BASE, GOT_ALLOWANCE = SMALL_AREA_SIZE / 2 };
+enum { PADDING_ALLOWANCE = 8 }; // for aligning each common
 
 static bool needs_room(const Global *global) {
     return global->kind == GLOBAL_EXTERN || global->kind == GLOBAL_COMMON;
@@ -35,12 +36,16 @@ static uint64_t room_for_externs(const Link *link) {
     vec_each (group, &link->layout->groups) {
         vec_each (piece, &(*group)->pieces) {
             const Section *section = (*piece)->section;
-            taken += (*group)->area == AREA_SMALL ? (uint64_t)section->size + section->align : 0;
+            if ((*group)->area == AREA_SMALL) {
+                taken += (uint64_t)section->size + section->align;
+            }
             needs_got |= (*piece)->input->object->flags & EF_MIPS_PIC;
         }
     }
     vec_each (global, &link->symbols->all) {
-        taken += needs_room(*global) && (*global)->is_near_gp ? (*global)->size + UINT64_C(8) : 0;
+        if (needs_room(*global) && (*global)->is_near_gp) {
+            taken += (uint64_t)(*global)->size + PADDING_ALLOWANCE;
+        }
     }
     return SMALL_AREA_SIZE - min_u64(SMALL_AREA_SIZE, taken + (needs_got ? GOT_ALLOWANCE : 0));
 }

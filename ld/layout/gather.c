@@ -79,30 +79,31 @@ static Group *group_for(Link *link, const Section *section) {
 }
 
 // ".init_array.200" runs before ".init_array.1000", and both before a plain ".init_array".
-static uint64_t priority_of(const char *name) {
+static uint32_t priority_of(const char *name) {
+    enum { LAST_PRIORITY = 0xffff };
     const char *number = strrchr(name, '.') + 1;
-    return isdigit((unsigned char)*number) ? strtoul(number, NULL, 10) & 0xffff : 0x10000;
+    return isdigit((unsigned char)*number) ? (uint32_t)(strtoul(number, NULL, 10) & LAST_PRIORITY)
+                                           : LAST_PRIORITY + 1;
 }
 
 // Code and data follow the order of the inputs, with archive members last. The C library's tables
 // have their first and last entries in files that the compiler puts around the archives, so there
 // it is the order of the command line that counts.
-static uint64_t order_in(const Group *group, const Piece *piece) {
+static void set_order(const Group *group, Piece *piece) {
+    piece->arrival = group->pieces.count;
     if (group->area == AREA_DEBUG || group->rank == RANK_FIRST || group->rank == RANK_READ_ONLY ||
         group->rank == RANK_ZEROS) {
-        return group->pieces.count;
+        return;
     }
     const bool is_array = group->name[0] == '.' && ends_with(group->name, "_array");
-    const uint64_t priority = is_array ? priority_of(piece->section->name) : 0;
-    enum { COUNT_BITS = 27, POSITION_BITS = 20 };
-    const uint64_t position = min_u64(piece->input->position, low_mask(POSITION_BITS));
-    return (priority << POSITION_BITS | position) << COUNT_BITS | group->pieces.count;
+    piece->priority = is_array ? priority_of(piece->section->name) : 0;
+    piece->position = piece->input->position;
 }
 
 void add_to_group(Link *link, Piece *piece) {
     const Section *section = piece->section;
     Group *group = group_for(link, section);
-    piece->order = order_in(group, piece);
+    set_order(group, piece);
     group->flags |= section->flags & (SHF_ALLOC | SHF_WRITE | SHF_EXECINSTR | SHF_TLS);
     group->align = (uint32_t)max_u64(group->align, section->align);
     if (section->type != SHT_NOBITS) {

@@ -48,7 +48,13 @@ static int compare_groups(const void *left, const void *right) {
 }
 
 static int compare_pieces(const void *left, const void *right) {
-    return order_of((*(Piece *const *)left)->order, (*(Piece *const *)right)->order);
+    const Piece *a = *(Piece *const *)left;
+    const Piece *b = *(Piece *const *)right;
+    if (a->priority != b->priority) {
+        return order_of(a->priority, b->priority);
+    }
+    return a->position != b->position ? order_of(a->position, b->position)
+                                      : order_of(a->arrival, b->arrival);
 }
 
 static OutputSection *open_section(Link *link, const Group *group, uint32_t address) {
@@ -182,8 +188,9 @@ static void place_startup_routine(Placer *placer) {
 static uint32_t clear_of_fixed(const Placer *placer, uint32_t start, uint64_t limit) {
     uint64_t end = start;
     vec_each (fixed, &placer->fixed) {
-        end = (*fixed)->address < min_u64(limit, end + PAGE_BYTES) ? max_u64(end, end_of(*fixed))
-                                                                   : end;
+        if ((*fixed)->address < min_u64(limit, end + PAGE_BYTES)) {
+            end = max_u64(end, end_of(*fixed));
+        }
     }
     return (uint32_t)end;
 }
@@ -307,10 +314,11 @@ static void report_overlap(Link *link, const OutputSection *first, const OutputS
 // A CPU that runs from memory images has one memory for instructions and another for data.
 void check_overlaps(Link *link) {
     const OutputSections sorted = sections_by_address(link);
-    const OutputSection *highest[2] = {NULL,
-                                       NULL}; // in the main memory, and in the instructions' own
+    enum { MAIN_MEMORY, INSTRUCTION_MEMORY, MEMORY_COUNT };
+    const OutputSection *highest[MEMORY_COUNT] = {NULL};
     vec_each (section, &sorted) {
-        const bool memory = link->options->format != FORMAT_ELF && is_code((*section)->flags);
+        const bool is_apart = link->options->format != FORMAT_ELF && is_code((*section)->flags);
+        const uint32_t memory = is_apart ? INSTRUCTION_MEMORY : MAIN_MEMORY;
         if (highest[memory] && (*section)->address < end_of(highest[memory])) {
             report_overlap(link, highest[memory], *section);
         }

@@ -117,7 +117,7 @@ static void add_section(ElfFile *file, const OutputSection *section) {
 }
 
 bool build_output(Link *link, ElfFile *file) {
-    enum { MOST_SECTIONS = SHN_LORESERVE - 16 };
+    enum { MOST_SECTIONS = SHN_LORESERVE - 16 }; // which leaves room for the tables added below
     if (link->layout->outputs.count > MOST_SECTIONS) {
         return diag_error(link->diag, "the output would have %u sections; the limit is %d",
                           link->layout->outputs.count, MOST_SECTIONS);

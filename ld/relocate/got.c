@@ -11,7 +11,7 @@
 enum { THE_ONLY_MODULE = 1 };
 
 typedef struct {
-    uint8_t key[5]; // the value, and whether it is in a pair
+    uint32_t value;
     uint32_t address;
 } GotSlot;
 
@@ -31,12 +31,12 @@ static void add_word(Link *link, GrowingSection *table, uint32_t word) {
 // All who want one value share a slot. __tls_get_addr takes a pair: a module, then an offset.
 static uint32_t got_slot(Link *link, GotContent content, uint32_t value) {
     const bool is_pair = content == GOT_TLS_VARIABLE || content == GOT_TLS_MODULE;
-    GotSlot wanted = {.key = {[4] = is_pair}, .address = next_address(&link->tables->got)};
-    write_u32(wanted.key, value, false);
-    GotSlot *slot = map_get(&link->tables->got_slots, wanted.key, sizeof wanted.key);
+    Map *slots = is_pair ? &link->tables->got_pairs : &link->tables->got_slots;
+    GotSlot *slot = map_get(slots, &value, sizeof value);
     if (!slot) {
-        slot = arena_copy(link->arena, &wanted, sizeof wanted);
-        map_enter(link->arena, &link->tables->got_slots, slot->key, sizeof slot->key)->value = slot;
+        slot = arena_new(link->arena, GotSlot);
+        *slot = (GotSlot){value, next_address(&link->tables->got)};
+        map_enter(link->arena, slots, &slot->value, sizeof slot->value)->value = slot;
         if (is_pair) {
             add_word(link, &link->tables->got, THE_ONLY_MODULE);
         }
@@ -99,6 +99,7 @@ void got_redirect(Link *link, Patch *patch, const RelocDef *def, RelocInputs *in
         patch->slot_value = slot_value(def, in, !global);
         in->G = got_slot(link, def->got, patch->slot_value);
     } else if (global && global == link->symbols->gp_disp) {
+        // The distance counts from the lui, which is the word before the %lo.
         in->S = GP_VALUE - in->P + (def->type == R_MIPS_LO16 ? 4 : 0);
     } else if (global && global->is_pic_code && def->type == R_MIPS_26 && in->A == 0 &&
                global->definer != patch->piece->input && !link->options->shared) {

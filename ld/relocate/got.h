@@ -13,7 +13,7 @@ enum { STUB_SIZE = 16 };
 
 typedef struct PicTables {
     GrowingSection got, stubs;
-    Map got_slots;
+    Map got_slots, got_pairs; // by the value that they hold
     Globals stubbed;
 } PicTables;
 

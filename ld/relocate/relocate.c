@@ -34,10 +34,6 @@ static bool is_for_thread_data(const RelocDef *def) {
     return def->base == BASE_TP || def->base == BASE_DTP || def->got >= GOT_TLS_OFFSET;
 }
 
-static bool loader_can_patch(uint32_t type) {
-    return type == R_MIPS_32 || type == R_MIPS_26 || type == R_MIPS_HI16 || type == R_MIPS_LO16;
-}
-
 // Only the loader knows where a shared library will be, but a distance within one never changes.
 static PatchOutcome load_time_outcome(const Link *link, const Patch *patch, const Piece *home) {
     const RelocDef *def = patch->result.def;
@@ -49,10 +45,11 @@ static PatchOutcome load_time_outcome(const Link *link, const Patch *patch, cons
     if (def->base != BASE_ABSOLUTE && def->base != BASE_PC) {
         return link->options->shared ? PATCH_NEEDS_GP : PATCH_TOO_LATE;
     }
-    if (!is_outside(link, global) && target_moves == (def->base == BASE_PC)) {
+    const bool is_known_now = def->base == BASE_PC ? target_moves : !target_moves;
+    if (is_known_now && !is_outside(link, global)) {
         return PATCH_DONE;
     }
-    return loader_can_patch(def->type) ? PATCH_FOR_LOADER : PATCH_TOO_LATE;
+    return reloc_suits_loader(def->type) ? PATCH_FOR_LOADER : PATCH_TOO_LATE;
 }
 
 static PatchOutcome outcome_of(const Link *link, const Patch *patch, const Piece *home) {

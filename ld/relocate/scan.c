@@ -6,7 +6,7 @@
 typedef struct {
     Link *link;
     Piece *piece;
-    uint32_t *next_lows; // for each symbol, its nearest %lo further on; all zero between pieces
+    uint32_t *next_lows; // for each symbol, its nearest %lo further on in this piece, or 0
 } Scanner;
 
 static bool damaged(const Scanner *scanner, const char *how) {

@@ -25,10 +25,13 @@ static Bytes startup_object(const Link *link) {
     static const uint8_t big_no_slots[] = {
 #include "ld/crt0-EB-none.inc"
     };
-    static const Bytes objects[2][2] = {
-        {{little, sizeof little}, {big, sizeof big}},
-        {{little_no_slots, sizeof little_no_slots}, {big_no_slots, sizeof big_no_slots}}};
-    const Bytes object = objects[(link->marks & MARK_NO_DELAY_SLOTS) != 0][link->big_endian];
+    Bytes object;
+    if (link->marks & MARK_NO_DELAY_SLOTS) {
+        object = link->big_endian ? (Bytes){big_no_slots, sizeof big_no_slots}
+                                  : (Bytes){little_no_slots, sizeof little_no_slots};
+    } else {
+        object = link->big_endian ? (Bytes){big, sizeof big} : (Bytes){little, sizeof little};
+    }
     return (Bytes){arena_copy(link->arena, object.data, object.size), object.size};
 }
 

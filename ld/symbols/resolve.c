@@ -80,15 +80,17 @@ static void define_common(Global *global, GlobalKind kind, Input *input, uint32_
 static void check_symbol(Link *link, const Input *input, const Elf32_Sym *symbol,
                          const char *name) {
     const bool common = symbol->st_shndx == SHN_COMMON || symbol->st_shndx == SHN_MIPS_SCOMMON;
+    const bool has_bad_alignment = common && symbol->st_value && !is_power_of_two(symbol->st_value);
+    const bool has_bad_section = !common && symbol->st_shndx >= SHN_LORESERVE &&
+                                 symbol->st_shndx != SHN_ABS &&
+                                 symbol->st_shndx != SHN_MIPS_SUNDEFINED;
     if (ELF32_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC) {
         diag_error(link->diag, "%s: '%s' is an indirect function (ifunc), which is not supported",
                    input_name(input), name);
     } else if (common && same_text(name, "__gnu_lto_slim")) {
         diag_error(link->diag, "%s holds no machine code; compile it without -flto",
                    input_name(input));
-    } else if (common ? symbol->st_value && !is_power_of_two(symbol->st_value)
-                      : symbol->st_shndx >= SHN_LORESERVE && symbol->st_shndx != SHN_ABS &&
-                            symbol->st_shndx != SHN_MIPS_SUNDEFINED) {
+    } else if (has_bad_alignment || has_bad_section) {
         diag_error(link->diag, "%s is damaged: '%s' has a bad section or alignment",
                    input_name(input), name);
     }
