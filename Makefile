@@ -11,9 +11,14 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) $(LINK_MODE) -Wl,--gc-sections
 # A second make, on every core unless the first was told how many to use.
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
-MAS := $(BUILD)/bin/mas
-MLD := $(BUILD)/bin/mld
-MRUN := $(BUILD)/bin/mrun
+MAS := $(BUILD)/bin/mas$(SUFFIX)
+MLD := $(BUILD)/bin/mld$(SUFFIX)
+MRUN := $(BUILD)/bin/mrun$(SUFFIX)
+
+# When building for another machine, name a mas that runs on this one.
+BUILD_MAS ?= $(MAS)
+# Which folder of common/host to use.
+HOST := posix
 
 # $(call sources,FOLDERS) and $(call objects,SOURCES)
 sources = $(sort $(shell find $(1) -name '*.c'))
@@ -30,17 +35,21 @@ archive = $(wildcard $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)))
 libraries = $(foreach name,$(1),$(or $(call archive,$(name)),-l$(name)))
 ELF_LIBRARIES = $(or $(call links,$(call libraries,dw elf z) $(call archive,zstd) $(call archive,eu)),-ldw -lelf -lz)
 
+JSON_LIBRARY = $(call libraries,jansson)
+
 # For the same reason mas and mld are wholly static, if the system and the sanitizers allow it.
 $(MAS) $(MLD): private LINK_MODE = $(if $(findstring -fsanitize,$(CFLAGS) $(LDFLAGS)),,$(if $(call links,-static -ljansson $(ELF_LIBRARIES)),-static))
 
 # As an archive, so that each program takes only the parts that it calls.
 COMMON := $(BUILD)/obj/common.a
-COMMON_OBJECTS := $(call objects,$(call sources,common))
+COMMON_SOURCES := $(filter-out common/host/%,$(call sources,common)) $(wildcard common/host/*.c common/host/$(HOST)/*.c)
+COMMON_OBJECTS := $(call objects,$(COMMON_SOURCES))
 
-.PHONY: all demo clean
+.PHONY: all tools demo clean
 .DELETE_ON_ERROR:
 .SUFFIXES:
-all: $(MAS) $(MLD) $(MRUN)
+all: tools
+tools: $(MAS) $(MLD) $(MRUN)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
@@ -63,5 +72,6 @@ demo:
 clean:
 	rm -rf $(BUILD)
 
--include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk tests/bench/rules.mk tests/fuzz/rules.mk packaging/rules.mk
+-include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk tests/bench/rules.mk tests/fuzz/rules.mk packaging/rules.mk \
+	packaging/portable/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -5,13 +5,13 @@ LD_GENERATED := $(BUILD)/generated/ld
 
 $(MLD): $(call objects,$(call sources,ld/cli)) $(LD_OBJECTS) $(COMMON)
 	@mkdir -p $(@D)
-	$(LINK) $^ $(call libraries,jansson) $(ELF_LIBRARIES) -o $@
+	$(LINK) $^ $(JSON_LIBRARY) $(ELF_LIBRARIES) -o $@
 
 # One start-up routine for each byte order, with delay slots and without.
 CRT0_OBJECTS := $(foreach kind,EL-nop EB-nop EL-none EB-none,$(LD_GENERATED)/crt0-$(kind).o)
-$(CRT0_OBJECTS): $(LD_GENERATED)/crt0-%.o: ld/symbols/crt0.s $(MAS)
+$(CRT0_OBJECTS): $(LD_GENERATED)/crt0-%.o: ld/symbols/crt0.s $(BUILD_MAS)
 	@mkdir -p $(@D)
-	$(MAS) -$(subst -, --delay-slots=,$*) $< -o $@
+	$(BUILD_MAS) -$(subst -, --delay-slots=,$*) $< -o $@
 
 $(CRT0_OBJECTS:.o=.inc): %.inc: %.o
 	$(embed)

@@ -8,12 +8,17 @@ PROJECT_FLAGS += -DZYDIS_SONAME='"$(ZYDIS)"'
 
 SIM_SOURCES := $(filter-out sim/cli/main.c $(LEFT_OUT),$(call sources,loader sim))
 SIM_OBJECTS := $(call objects,$(SIM_SOURCES))
-SIM_LIBRARIES = $(call libraries,edit tinfo bsd md png jansson) $(ELF_LIBRARIES) -lm
+MRUN_LIBRARIES = $(call libraries,edit tinfo bsd md png)
+SIM_LIBRARIES = $(MRUN_LIBRARIES) $(JSON_LIBRARY) $(ELF_LIBRARIES) -lm
 
 # The program's rounding mode and flags are the host's, so each operation must happen as written.
-$(BUILD)/obj/sim/cpu/fpu.o: PROJECT_FLAGS += -frounding-math -ftrapping-math -ffp-contract=off -fno-math-errno
+PROJECT_FLAGS += -ffp-contract=off
+ifeq ($(HOST),posix)
+$(BUILD)/obj/sim/cpu/fpu.o $(BUILD)/obj/tests/unit/test_floats.o: PROJECT_FLAGS += -frounding-math -ftrapping-math -fno-math-errno
+endif
 
 # Position-independent, which leaves the low 4 GiB of addresses free for the simulated program.
+$(MRUN): private LINK_MODE = -pie
 $(MRUN): $(call objects,sim/cli/main.c) $(SIM_OBJECTS) $(ASM_OBJECTS) $(LD_OBJECTS) $(COMMON)
 	@mkdir -p $(@D)
-	$(LINK) -pie $^ $(SIM_LIBRARIES) -o $@
+	$(LINK) $^ $(SIM_LIBRARIES) -o $@

@@ -5,7 +5,12 @@
 #include "common/diag/output.h"
 
 // Make has an escape for some of the characters that it treats specially, and none for the rest.
-static bool add_make_name(Diag *diag, Buffer *rule, const char *name, bool is_target) {
+static bool add_make_name(Diag *diag, Buffer *rule, const char *path, bool is_target) {
+    // Make takes forward slashes on Windows too.
+    char *name = arena_printf(diag->arena, "%s", path);
+    for (char *at = name; *at; at++) {
+        *at = file_is_separator(*at) ? '/' : *at;
+    }
     if (strpbrk(name, "\n\r\t;=|\\") || name[0] == '~' ||
         (strchr(name, '(') && ends_with(name, ")"))) {
         return diag_error(

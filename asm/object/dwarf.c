@@ -3,6 +3,7 @@
 #include "asm/object/lines.h"
 #include "asm/object/section.h"
 #include "asm/source/input.h"
+#include "common/base/file.h"
 #include "common/base/version.h"
 #include "common/host/files.h"
 
@@ -52,8 +53,8 @@ static void end_length(Assembler *as, uint32_t start) {
 
 static const char *full_name(Assembler *as, const TableFile *file, const char *main_folder) {
     const char *name = file->name && *file->name ? file->name : "?";
-    const bool needs_folder =
-        file->folder && *file->folder && name[0] != '/' && !same_text(file->folder, main_folder);
+    const bool needs_folder = file->folder && *file->folder && !file_is_absolute(name) &&
+                              !same_text(file->folder, main_folder);
     return needs_folder ? arena_printf(as->arena, "%s/%s", file->folder, name) : name;
 }
 

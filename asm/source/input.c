@@ -1,9 +1,9 @@
 #include "asm/source/input.h"
 
 #include "asm/source/message.h"
+#include "common/host/signals.h"
 
-// The scanner's buffer is thrown away at each macro call, so it is refilled in small steps at
-// first.
+// Each macro call throws the scanner's buffer away, so at first it is refilled in small steps.
 enum { FIRST_FEED = 128 };
 
 // Towards the limit, starting a text counts as this many bytes, since even an empty one takes time.
@@ -104,6 +104,7 @@ Input *input_push_file(Assembler *as, const char *name, Bytes contents, Loc from
 }
 
 bool input_pop(Assembler *as) {
+    host_look_for_signals();
     Input *input = as->inputs->current;
     if (as->inputs->conditionals.count > input->conditional_depth) {
         error_at(as, vec_last(&as->inputs->conditionals)->loc, "this .if has no .endif");

@@ -8,12 +8,9 @@
 // Resolves all but the last part of a path.
 static bool resolve_folder(const char *path, char resolved[HOST_PATH_MAX]) {
     char folder[HOST_PATH_MAX];
-    size_t length = strlen(path);
+    const size_t length = file_length_without_slashes(path);
     if (length >= HOST_PATH_MAX || length == 0) {
         return host_succeeded(length ? -ENAMETOOLONG : -ENOENT);
-    }
-    while (length > 1 && path[length - 1] == '/') {
-        length--;
     }
     snprintf(folder, sizeof folder, "%.*s", (int)length, path);
     const char *name = file_base_name(folder);
@@ -56,9 +53,10 @@ void access_allow_file(Arena *arena, Access *access, const char *path) {
 }
 
 static void guard_ways_to(Arena *arena, Access *access, const char *path) {
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        add_resolved(arena, &access->ways, arena_copy(arena, path, (size_t)(slash - path)),
-                     KEEP_LAST_LINK);
+    for (size_t i = 0; path[i]; i++) {
+        if (i && file_is_separator(path[i])) {
+            add_resolved(arena, &access->ways, arena_copy(arena, path, i), KEEP_LAST_LINK);
+        }
     }
 }
 
@@ -87,12 +85,23 @@ static bool is_below(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
+// A file that does not exist yet has no spelling of its own.
+static bool is_guarded(const Access *access, const char *resolved) {
+    const bool ignores_case = host_path_style() & PATHS_IGNORE_CASE;
+    vec_each (path, &access->guarded) {
+        if (ignores_case ? strcasecmp(*path, resolved) == 0 : same_text(*path, resolved)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 AccessVerdict access_check(const Access *access, const char *path, LastLink last_link,
                            char resolved[HOST_PATH_MAX]) {
     if (!resolve(path, last_link, resolved)) {
         return ACCESS_NO_SUCH_PATH;
     }
-    if (strings_contain(&access->guarded, resolved)) {
+    if (is_guarded(access, resolved)) {
         return ACCESS_GUARDED;
     }
     if (strings_contain(&access->files, resolved)) {

@@ -2,6 +2,7 @@
 
 #include "common/base/capacity.h"
 
+#include <ctype.h>
 #include <errno.h>
 
 // Below this size, copying a file is quicker than mapping it.
@@ -97,13 +98,39 @@ bool file_is_same(const char *a, const char *b) {
            status_is_same_file(&first, &second);
 }
 
+bool file_is_separator(char character) {
+    return character == '/' || (character == '\\' && (host_path_style() & PATHS_HAVE_DRIVES));
+}
+
+static size_t drive_length(const char *path) {
+    const bool looks_so = isalpha((unsigned char)path[0]) && path[1] == ':';
+    return looks_so && (host_path_style() & PATHS_HAVE_DRIVES) ? 2 : 0;
+}
+
+bool file_is_absolute(const char *path) {
+    return file_is_separator(path[0]) || drive_length(path);
+}
+
 const char *file_base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *start = path + drive_length(path);
+    const char *name = path + strlen(path);
+    while (name > start && !file_is_separator(name[-1])) {
+        name--;
+    }
+    return name;
+}
+
+size_t file_length_without_slashes(const char *path) {
+    size_t length = strlen(path);
+    while (length > drive_length(path) + 1 && file_is_separator(path[length - 1])) {
+        length--;
+    }
+    return length;
 }
 
 const char *file_beside(Arena *arena, const char *neighbour, const char *name) {
-    const int folder_length = name[0] == '/' ? 0 : (int)(file_base_name(neighbour) - neighbour);
+    const int folder_length =
+        file_is_absolute(name) ? 0 : (int)(file_base_name(neighbour) - neighbour);
     return arena_printf(arena, "%.*s%s", folder_length, neighbour, name);
 }
 

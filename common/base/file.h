@@ -22,6 +22,10 @@ static inline bool status_is_same_file(const FileStatus *a, const FileStatus *b)
 }
 
 const char *file_base_name(const char *path);
+// Leaves out the slashes at the end, unless the path is a root.
+size_t file_length_without_slashes(const char *path);
+bool file_is_separator(char character);
+bool file_is_absolute(const char *path);
 // The path of `name` as seen from the folder that holds `neighbour`.
 const char *file_beside(Arena *arena, const char *neighbour, const char *name);
 // Whether the name ends in .s, .asm or .mips, in either case.

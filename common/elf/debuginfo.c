@@ -1,5 +1,7 @@
 #include "common/elf/debuginfo.h"
 
+#include "common/base/file.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
@@ -15,7 +17,8 @@ static const LineFile *new_line_file(Arena *arena, Dwarf_Die *unit, const char *
     const char *name = below_folder ? path + length + 1 : path;
     LineFile *file = arena_new(arena, LineFile);
     file->name = arena_copy(arena, name, strlen(name));
-    file->path = name[0] != '/' && folder ? arena_printf(arena, "%s/%s", folder, name) : file->name;
+    file->path =
+        !file_is_absolute(name) && folder ? arena_printf(arena, "%s/%s", folder, name) : file->name;
     file->compiled = dwarf_srclang(unit) != DW_LANG_Mips_Assembler;
     return file;
 }

@@ -83,6 +83,10 @@ int32_t host_test_lock(int32_t descriptor, FileLock *lock);
 
 // Paths
 
+// With drives, "C:" may start a path, and '\' is the same as '/'. A real path is "/C:/folder/name".
+enum { PATHS_HAVE_DRIVES = 1, PATHS_IGNORE_CASE = 2 };
+uint32_t host_path_style(void);
+
 int32_t host_status(const char *path, bool follows_link, FileStatus *status);
 // `wanted` is a sum of 4 to read, 2 to write and 1 to execute.
 int32_t host_may_access(const char *path, uint32_t wanted);

@@ -1,11 +1,11 @@
-// The host's floating-point unit: its rounding mode, and the flags that its operations raise.
+// Floating-point operations that obey a rounding mode and raise flags, as MIPS's do. x86-64 has
+// hardware for that. WebAssembly has neither modes nor flags, and ARM's underflow comes sooner than
+// MIPS's, so other hosts use soft_floats.h.
 #pragma once
 
-#include "common/host/compiler.h"
+#include "common/host/soft_floats.h"
 
-// Both sets of numbers are MIPS's.
-typedef enum { ROUND_NEAREST, ROUND_TO_ZERO, ROUND_UP, ROUND_DOWN } Rounding;
-enum { FP_INEXACT = 1, FP_UNDERFLOW = 2, FP_OVERFLOW = 4, FP_DIVIDE = 8, FP_INVALID = 16 };
+#include <math.h>
 
 void host_set_rounding(Rounding rounding);
 
@@ -14,3 +14,37 @@ uint32_t host_take_float_flags(void);
 
 // As "%.*g" would, rounding to nearest, and leaving the mode and the flags as they were.
 void host_format_real(char *text, size_t room, int32_t digits, uint64_t bits, bool is_double);
+
+#ifdef __SSE2_MATH__
+#define HARD_OR_SOFT(hard, soft) (hard)
+#else
+#define HARD_OR_SOFT(hard, soft) (soft)
+#endif
+
+ALWAYS_INLINE double host_add(double x, double y) {
+    return HARD_OR_SOFT(x + y, soft_is_settled(x + y) ? x + y : soft_add(x, y));
+}
+
+ALWAYS_INLINE double host_multiply(double x, double y) {
+    return HARD_OR_SOFT(x * y, soft_is_settled(x * y) ? x * y : soft_multiply(x, y));
+}
+
+ALWAYS_INLINE double host_divide(double x, double y) {
+    return HARD_OR_SOFT(x / y, soft_is_settled(x / y) ? x / y : soft_divide(x, y));
+}
+
+ALWAYS_INLINE double host_square_root(double x) {
+    return HARD_OR_SOFT(sqrt(x), soft_is_settled(sqrt(x)) ? sqrt(x) : soft_square_root(x));
+}
+
+ALWAYS_INLINE float host_narrow(double x) {
+    return HARD_OR_SOFT((float)x, soft_single_is_settled((float)x) ? (float)x : soft_narrow(x));
+}
+
+ALWAYS_INLINE double host_double_from_integer(int64_t value) {
+    return HARD_OR_SOFT((double)value, soft_double_from_integer(value));
+}
+
+ALWAYS_INLINE float host_single_from_integer(int64_t value) {
+    return HARD_OR_SOFT((float)value, soft_single_from_integer(value));
+}

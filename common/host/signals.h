@@ -16,6 +16,9 @@ typedef enum {
 
 // The handler may run at any moment, so it must not allocate. A signal also ends any wait.
 void host_catch_signals(void (*handler)(HostSignal signal));
+// Nothing can interrupt WebAssembly, so there the handler runs only in a call to the host. Long
+// work calls this now and then.
+void host_look_for_signals(void);
 // Raises SIGNAL_ALARM after that time, and then every few hundredths of a second.
 void host_set_alarm(uint64_t microseconds);
 // Signals that come between these two calls are put off until the second.

@@ -1,13 +1,16 @@
 #include "sim/cpu/call_stack.h"
 
 #include "common/host/memory.h"
+#include "sim/memory/memory.h"
 
 enum { MARGIN = 1 << 16, FRAME_BYTES = MAX_FRAMES * sizeof(Frame) };
 enum { MAPPING_BYTES = MARGIN + FRAME_BYTES + MARGIN };
 
 void call_stack_init(CallStack *stack, Arena *arena) {
     uint8_t *mapping = host_allocate_sparse(MAPPING_BYTES);
-    if (!mapping || !host_protect(mapping, MARGIN, PROTECT_ALL)) {
+    // Translated code learns that the stack is full by touching the margin.
+    const bool is_guarded = mapping && host_protect(mapping, MARGIN, PROTECT_ALL);
+    if (!mapping || (!is_guarded && host_can_reserve(PAGE_BYTES))) {
         arena_exhausted(arena);
     }
     Frame *limit = (Frame *)(mapping + MARGIN);

@@ -47,7 +47,7 @@ ALWAYS_INLINE double widen(uint64_t bits, bool is_double) {
 }
 
 ALWAYS_INLINE uint64_t narrow(double value, bool is_double) {
-    return is_double ? double_bits(value) : float_bits((float)value);
+    return is_double ? double_bits(value) : float_bits(host_narrow(value));
 }
 
 ALWAYS_INLINE uint64_t basic(Work *work, Primitive primitive, uint64_t a, uint64_t b) {
@@ -58,11 +58,11 @@ ALWAYS_INLINE uint64_t basic(Work *work, Primitive primitive, uint64_t a, uint64
     const double y = widen(b, work->is_double);
     double result = 0;
     switch (primitive) {
-    case PRIM_FADD: result = x + y; break;
-    case PRIM_FSUB: result = x - y; break;
-    case PRIM_FMUL: result = x * y; break;
-    case PRIM_FDIV: result = x / y; break;
-    default: result = sqrt(x); break;
+    case PRIM_FADD: result = host_add(x, y); break;
+    case PRIM_FSUB: result = host_add(x, -y); break;
+    case PRIM_FMUL: result = host_multiply(x, y); break;
+    case PRIM_FDIV: result = host_divide(x, y); break;
+    default: result = host_square_root(x); break;
     }
     if (UNLIKELY(isnan(result))) {
         work->raised |= FP_INVALID;
@@ -149,7 +149,8 @@ static uint64_t convert(Work *work, const LastFp *fp, uint32_t rounding) {
     }
     if (from == FORMAT_WORD || from == FORMAT_LONG) {
         const int64_t value = from == FORMAT_WORD ? (int32_t)fp->a : (int64_t)fp->a;
-        return to == FORMAT_DOUBLE ? double_bits((double)value) : float_bits((float)value);
+        return to == FORMAT_DOUBLE ? double_bits(host_double_from_integer(value))
+                                   : float_bits(host_single_from_integer(value));
     }
     return check_nan(work, fp->a) ? default_nan(to == FORMAT_DOUBLE)
                                   : narrow(widen(fp->a, work->is_double), to == FORMAT_DOUBLE);

@@ -1,5 +1,7 @@
 #include "sim/debug/places.h"
 
+#include "common/base/file.h"
+#include "sim/debug/debugger.h"
 #include "sim/os/process/process.h"
 
 bool is_number(const char *text) {
@@ -18,7 +20,8 @@ bool is_line_location(const char *text) {
 static bool file_matches(const LineFile *file, const char *name) {
     const size_t length = strlen(file->path);
     return same_text(file->name, name) || same_text(file->path, name) ||
-           (ends_with(file->path, name) && file->path[length - strlen(name) - 1] == '/');
+           (ends_with(file->path, name) &&
+            file_is_separator(file->path[length - strlen(name) - 1]));
 }
 
 // A plain line number is in the file that was last shown.

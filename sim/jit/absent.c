@@ -1,6 +1,5 @@
 // What stands in for the translator on a host that is not x86-64, or has no Zydis.
 #include "sim/jit/jit.h"
-#include "sim/jit/state.h"
 #include "sim/os/process/stop.h"
 
 Jit *jit_new(Machine *machine, bool everything) {

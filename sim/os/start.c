@@ -43,6 +43,7 @@ static void unhandled_exception(Machine *machine) {
 }
 
 static void between_slices(Machine *machine) {
+    host_look_for_signals();
     console_flush_if_stale(process_of(machine)->console, machine);
     linux_interrupt(machine);
 }
@@ -168,8 +169,7 @@ static bool has_classroom_arithmetic(const Process *process, const Image *image)
     return is_for_classroom && process->dialect.tool != COMPAT_GNU;
 }
 
-// A compiled main counts on its own name being first, whatever the assembly beside it was written
-// for.
+// A compiled main counts on its own name being first, whatever the assembly beside it expects.
 static StackLayout stack_layout(const Process *process, const Image *image) {
     const bool is_compiled = image_is_classroom(image)
                                  ? image->program->marks & MARK_ALIGNED_STACK

@@ -137,7 +137,7 @@ static Strings library_search_path(Arena *arena, const Options *options) {
     }
     add_folder_of(arena, &folders, options->inputs.items[0]);
     vec_each (list, &options->library_folders) {
-        strings_split(arena, &folders, *list, ":");
+        strings_split(arena, &folders, *list, host_path_style() & PATHS_HAVE_DRIVES ? ";" : ":");
     }
     return folders;
 }

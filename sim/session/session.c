@@ -4,7 +4,6 @@
 #include "common/diag/output.h"
 #include "common/diag/render.h"
 #include "sim/jit/jit.h"
-#include "sim/jit/state.h"
 #include "sim/os/process/backtrace.h"
 #include "sim/os/start.h"
 

@@ -1,7 +1,6 @@
 // Any executable is either refused, or runs in a sandbox to the same end under both engines.
 #include "loader/load.h"
 #include "sim/jit/jit.h"
-#include "sim/jit/state.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/fuzz/sandbox.h"
 

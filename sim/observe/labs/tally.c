@@ -51,11 +51,10 @@ static int compare_places(const void *left, const void *right) {
     return order ? order : order_of(a->line, b->line);
 }
 
-static int compare_ranks(const void *left, const void *right, void *context) {
-    Measure *rank = *(Measure **)context;
+static int compare_ranks(const void *left, const void *right) {
     const LineCost *a = left;
     const LineCost *b = right;
-    const int order = order_of(rank(&b->cost), rank(&a->cost));
+    const int order = order_of(b->rank, a->rank);
     return order ? order : compare_places(a, b);
 }
 
@@ -79,9 +78,10 @@ LineCosts tally_lines(const Tally *tally, Measure *present, Measure *rank) {
             vec_add(tally->arena, &lines, *piece);
         }
     }
-    if (lines.count) {
-        qsort_r(lines.items, lines.count, sizeof(LineCost), compare_ranks, (void *)&rank);
+    vec_each (line, &lines) {
+        line->rank = rank(&line->cost);
     }
+    vec_sort(&lines, compare_ranks);
     return lines;
 }
 

@@ -44,6 +44,7 @@ typedef struct {
     uint32_t line;
     uint32_t pc; // its lowest address
     Cost cost;
+    uint64_t rank; // what the lines are sorted by
 } LineCost;
 
 typedef VEC(LineCost) LineCosts;

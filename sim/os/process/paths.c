@@ -84,10 +84,7 @@ static int32_t find_folder(const Process *process, int32_t number, const char **
 // folder, and "d/." cannot be removed. This puts it back, so that the host applies the same rules.
 static int32_t restore_ending(const char *path, char resolved[HOST_PATH_MAX]) {
     char spelt[HOST_PATH_MAX];
-    size_t length = strlen(path);
-    while (length > 1 && path[length - 1] == '/') {
-        length--;
-    }
+    const size_t length = file_length_without_slashes(path);
     snprintf(spelt, sizeof spelt, "%.*s", (int)length, path);
     const char *name = file_base_name(spelt);
     if (same_text(name, ".") || same_text(name, "..")) {
@@ -107,7 +104,8 @@ int32_t paths_resolve(Machine *machine, GuestPath path, char resolved[HOST_PATH_
     char joined[2 * HOST_PATH_MAX];
     const char *folder = NULL;
     int32_t failure = read_path(machine, path.address, name);
-    failure = failure || name[0] == '/' ? failure : find_folder(process, path.folder, &folder);
+    failure =
+        failure || file_is_absolute(name) ? failure : find_folder(process, path.folder, &folder);
     if (failure) {
         return failure;
     }

@@ -30,6 +30,10 @@ void host_catch_signals(void (*handler)(HostSignal signal)) {
     }
 }
 
+void host_look_for_signals(void) {
+    // They come unasked.
+}
+
 // The alarm repeats, in case the first comes just before a wait begins.
 void host_set_alarm(uint64_t microseconds) {
     enum { PER_SECOND = 1000 * 1000, REPEAT = 50 * 1000 };

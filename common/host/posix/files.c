@@ -151,6 +151,10 @@ int32_t host_test_lock(int32_t descriptor, FileLock *lock) {
     return result;
 }
 
+uint32_t host_path_style(void) {
+    return 0;
+}
+
 int32_t host_may_access(const char *path, uint32_t wanted) {
     return result_of(access(path, (int)wanted));
 }

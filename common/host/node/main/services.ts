@@ -1,0 +1,91 @@
+// What the main thread does for the worker.
+import { once } from "node:events";
+import { type AddressInfo, createServer, type Socket } from "node:net";
+import type { Writable } from "node:stream";
+import { setImmediate } from "node:timers/promises";
+import { isatty } from "node:tty";
+import { IS_WINDOWS, type Services, Stream } from "../shared";
+import { Inlet } from "./inlet";
+import { Keyboard } from "./keyboard";
+import { LineEditor } from "./line_editor";
+import type { Signals } from "./signals";
+
+function screen(stream: Stream): NodeJS.WriteStream {
+    return stream === Stream.Out ? process.stdout : process.stderr;
+}
+
+function send(sink: Writable, bytes: Uint8Array): Promise<void> {
+    return new Promise((resolve, reject) => {
+        sink.removeAllListeners("error").on("error", reject);
+        sink.write(bytes, (error) => {
+            if (error) {
+                reject(error);
+            }
+            resolve();
+        });
+    });
+}
+
+export function makeServices(signals: Signals): Services {
+    const keyboard = new Keyboard(signals);
+    const editor = new LineEditor(keyboard);
+    const input = isatty(Stream.In) ? keyboard : new Inlet(() => process.stdin);
+    let arrival: Promise<Socket[]>;
+    let connection: Socket;
+    const received = new Inlet(() => connection);
+
+    function suspend(): void {
+        keyboard.whileSuspended(() => process.kill(process.pid, "SIGSTOP"));
+    }
+
+    function onSuspend(listener: () => void): void {
+        if (!IS_WINDOWS) {
+            process.removeListener("SIGTSTP", suspend).on("SIGTSTP", listener);
+        }
+    }
+    onSuspend(suspend);
+
+    return {
+        read: (stream) => (stream === Stream.In ? input : received).take(),
+        async settle() {
+            await setImmediate();
+            await setImmediate();
+        },
+        write: (stream, bytes) => send(stream === Stream.Connection ? connection : screen(stream), bytes),
+        terminalSize: (stream) => [screen(stream).columns, screen(stream).rows],
+        setTyping(mode) {
+            keyboard.setTyping(mode);
+        },
+        editLine: (prompt, insertion) => editor.edit(prompt, insertion),
+        abandonLine() {
+            editor.close();
+        },
+        // Once Node has opened a pipe, writing to it no longer blocks, so a signal can end the wait.
+        stopBlockingOutput() {
+            [Stream.Out, Stream.Error].forEach(screen);
+        },
+        setAlarm(milliseconds) {
+            signals.setAlarm(milliseconds);
+        },
+        reportSuspension() {
+            onSuspend(() => {
+                signals.raise("SIGTSTP");
+            });
+        },
+        suspend,
+        die(signal) {
+            signals.die(signal);
+        },
+        async listen(port) {
+            const server = createServer({ noDelay: true }).listen(port, "127.0.0.1");
+            await once(server, "listening");
+            arrival = once(server, "connection").finally(() => server.close()) as Promise<Socket[]>;
+            return (server.address() as AddressInfo).port;
+        },
+        async accept() {
+            [connection] = (await arrival) as [Socket];
+        },
+        hangUp: () => connection.end(),
+        exit: (status) => process.exit(status),
+    };
+}

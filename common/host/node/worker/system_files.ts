@@ -1,0 +1,146 @@
+// Open files that the operating system knows of.
+import * as fs from "node:fs";
+import { codeOf, IS_WINDOWS, Stream } from "../shared";
+import { fail } from "./errors";
+import { FileType, madeUpStatus, Open, OpenFile, Ready, SeekableFile, type Status } from "./open_file";
+import { ask, Pending, sleep, startedWith, waitFor } from "./requests";
+
+// A regular file or a folder that the tool has opened.
+export class DiskFile extends SeekableFile {
+    constructor(private readonly descriptor: number) {
+        super();
+    }
+
+    protected readAt(into: Buffer, offset: number): number {
+        return fs.readSync(this.descriptor, into, 0, into.length, offset);
+    }
+
+    protected writeAt(bytes: Buffer, offset: number): number {
+        return fs.writeSync(this.descriptor, bytes, 0, bytes.length, offset);
+    }
+
+    status(): Status {
+        return fs.fstatSync(this.descriptor, { bigint: true });
+    }
+
+    override resize(size: number): void {
+        fs.ftruncateSync(this.descriptor, size < 0 ? fail("EINVAL") : size);
+    }
+
+    override setPermissions(permissions: number): void {
+        fs.fchmodSync(this.descriptor, permissions);
+    }
+
+    override close(): void {
+        fs.closeSync(this.descriptor);
+    }
+}
+
+// A device, a pipe, or a redirected stream, whose position belongs to the system.
+export class SystemStream extends OpenFile {
+    constructor(private readonly descriptor: number) {
+        super();
+    }
+
+    read(into: Buffer, offset: number | null): number {
+        return this.patiently(() => fs.readSync(this.descriptor, into, 0, into.length, offset));
+    }
+
+    write(bytes: Buffer, offset: number | null): number {
+        return this.patiently(() => fs.writeSync(this.descriptor, bytes, 0, bytes.length, offset));
+    }
+
+    status(): Status {
+        return fs.fstatSync(this.descriptor, { bigint: true });
+    }
+
+    override close(): void {
+        if (this.descriptor > 2) {
+            fs.closeSync(this.descriptor);
+        }
+    }
+
+    // Node cannot wait for a descriptor to be ready, so this tries again, less and less often.
+    private patiently(transfer: () => number): number {
+        for (let pause = 0.02; ; pause = Math.min(2 * pause, 20)) {
+            try {
+                return transfer();
+            } catch (error) {
+                if (IS_WINDOWS && codeOf(error) === "EOF") {
+                    return 0;
+                }
+                if (codeOf(error) !== "EAGAIN" || this.flags & Open.NoWait) {
+                    throw error;
+                }
+            }
+            if (!sleep(pause)) {
+                fail("EINTR");
+            }
+        }
+    }
+}
+
+// A terminal, a socket, or standard input from a pipe, which the main thread reads and writes.
+export class ServedStream extends OpenFile {
+    private unread: Uint8Array | null = new Uint8Array(); // null stands for the end of input
+    private more?: Pending<"read">;
+
+    constructor(private readonly stream: Stream) {
+        super();
+    }
+
+    read(into: Buffer): number {
+        if (!this.waitFor(Ready.ToRead, Infinity)) {
+            fail("EINTR");
+        }
+        const bytes = this.unread ?? new Uint8Array();
+        const count = Math.min(bytes.length, into.length);
+        into.set(bytes.subarray(0, count));
+        this.unread = bytes.subarray(count);
+        return count;
+    }
+
+    write(bytes: Buffer): number {
+        ask("write", this.stream, new Uint8Array(bytes));
+        return bytes.length;
+    }
+
+    status(): Status {
+        return madeUpStatus(startedWith.terminals[this.stream] ? FileType.Device : FileType.Pipe);
+    }
+
+    override waitFor(wanted: number, milliseconds: number): number {
+        if (wanted & Ready.ToWrite) {
+            return Ready.ToWrite;
+        }
+        if (milliseconds < Infinity && !this.more && !this.canRead()) {
+            ask("settle");
+        }
+        return waitFor(() => this.canRead(), milliseconds) ? Ready.ToRead : 0;
+    }
+
+    override close(): void {
+        if (this.stream === Stream.Connection) {
+            ask("hangUp");
+        }
+    }
+
+    private canRead(): boolean {
+        if (this.more?.isAnswered()) {
+            this.unread = this.more.answer();
+            this.more = undefined;
+        }
+        if (this.unread?.length === 0) {
+            this.more ??= new Pending("read", this.stream);
+        }
+        return this.unread?.length !== 0;
+    }
+}
+
+export function standardStream(stream: Stream): OpenFile {
+    const mayKeepUsWaiting = (status: fs.Stats) => !status.isFile() && !status.isDirectory();
+    const isServed = startedWith.terminals[stream] || (stream === Stream.In && mayKeepUsWaiting(fs.fstatSync(stream)));
+    const file = isServed ? new ServedStream(stream) : new SystemStream(stream);
+    file.flags = stream === Stream.In ? 0 : Open.Write;
+    return file;
+}

@@ -1,0 +1,38 @@
+# The tools as WebAssembly, in an npm package: make deps-portable portable
+
+PORTABLE := $(BUILD)/portable
+WASM_PREFIX := $(PORTABLE)/libraries
+NPM_TOOLS := packaging/npm/node_modules/.bin
+LIBRARY_PACKAGES := elfutils zlib jansson libpng1.6
+
+# Debian's emcc looks here for its own scripts, and a Node from elsewhere does not.
+export NODE_PATH := $(NODE_PATH):/usr/share/nodejs
+
+$(PORTABLE)/sources/done: packaging/portable/sources.sh
+	sh $< $(@D) $(LIBRARY_PACKAGES) && touch $@
+
+$(WASM_PREFIX)/done: packaging/portable/libraries.sh $(PORTABLE)/sources/done
+	sh $< $(PORTABLE)/sources $(@D) && touch $@
+
+$(NPM_TOOLS)/esbuild: packaging/npm/package-lock.json
+	cd packaging/npm && npm ci --no-audit --no-fund --loglevel=error
+	@touch $@
+
+# These go to common/host/wasm/libc.c.
+WRAPPED := pwrite ftruncate fstat fcntl strerror
+# The module asks only for the functions of common/host, and a few of WASI's. It starts with enough
+# memory for a small program, since growing is slow and memory that is never touched is free.
+WASM_LINK := -sSTANDALONE_WASM -sWASM_BIGINT -sWARN_ON_UNDEFINED_SYMBOLS=0 -sABORTING_MALLOC=0 \
+	-sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=128MB -sMAXIMUM_MEMORY=4GB -sTOTAL_STACK=8MB \
+	-sEXPORTED_FUNCTIONS=_main,_malloc $(WRAPPED:%=-Wl,--wrap=%) -L$(WASM_PREFIX)/lib
+
+.PHONY: portable wasm
+wasm: $(WASM_PREFIX)/done $(MAS)
+	@find $(PORTABLE)/wasm/bin -type f ! -newer $< -delete 2>/dev/null || :
+	+$(SUBMAKE) tools HOST=wasm BUILD=$(PORTABLE)/wasm SUFFIX=.wasm BUILD_MAS=$(MAS) CC=emcc AR=emar ZYDIS= \
+		CFLAGS='-O2 -sSUPPORT_LONGJMP=wasm' CPPFLAGS='-isystem $(WASM_PREFIX)/include' LDFLAGS='$(WASM_LINK)' \
+		LINK_MODE= ELF_LIBRARIES='-ldw -lelf $(WASM_PREFIX)/lib/libz.a' JSON_LIBRARY=-ljansson MRUN_LIBRARIES=-lpng
+
+portable:
+	+$(SUBMAKE) wasm $(NPM_TOOLS)/esbuild
+	PATH="$(abspath $(NPM_TOOLS)):$$PATH" sh packaging/portable/pack.sh $(PORTABLE) $(NAME) $(VERSION) $(TOOLS)
