@@ -22,7 +22,8 @@ $(NPM_TOOLS)/esbuild: packaging/npm/package-lock.json
 WRAPPED := pwrite ftruncate fstat fcntl strerror
 # The module asks only for the functions of common/host, and a few of WASI's. It starts with enough
 # memory for a small program, since growing is slow and memory that is never touched is free.
-WASM_LINK := -sSTANDALONE_WASM -sWASM_BIGINT -sWARN_ON_UNDEFINED_SYMBOLS=0 -sABORTING_MALLOC=0 \
+# More than -O1 here would merge functions into a few huge ones, which Node is slow to compile.
+WASM_LINK := -O1 --profiling-funcs -sSTANDALONE_WASM -sWASM_BIGINT -sWARN_ON_UNDEFINED_SYMBOLS=0 -sABORTING_MALLOC=0 \
 	-sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=128MB -sMAXIMUM_MEMORY=4GB -sTOTAL_STACK=8MB \
 	-sEXPORTED_FUNCTIONS=_main,_malloc $(WRAPPED:%=-Wl,--wrap=%) -L$(WASM_PREFIX)/lib
 

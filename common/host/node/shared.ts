@@ -41,6 +41,9 @@ export interface Edit {
 
 // What the worker may ask for.
 export interface Services {
+    module(): WebAssembly.Module;
+    // For each standard stream, whether it is a terminal.
+    terminals(): boolean[];
     // Null at the end of input. No bytes means "ask again".
     read(stream: Stream): Promise<Uint8Array | null>;
     // Answers once the event loop has collected whatever had already arrived.
@@ -78,7 +81,7 @@ export interface Start {
     words: string[];
     port: MessagePort;
     cells: Int32Array;
-    terminals: boolean[]; // by stream
+    
 }
 
 export function codeOf(error: unknown): string | undefined {

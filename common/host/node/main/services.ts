@@ -1,14 +1,16 @@
 // What the main thread does for the worker.
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import type { Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
 import { isatty } from "node:tty";
-import { IS_WINDOWS, type Services, Stream } from "../shared";
+import type { MessagePort } from "node:worker_threads";
+import { codeOf, IS_WINDOWS, type Reply, type Request, type Services, Stream } from "../shared";
 import { Inlet } from "./inlet";
 import { Keyboard } from "./keyboard";
 import { LineEditor } from "./line_editor";
-import type { Signals } from "./signals";
+import { Signals } from "./signals";
 
 function screen(stream: Stream): NodeJS.WriteStream {
     return stream === Stream.Out ? process.stdout : process.stderr;
@@ -26,7 +28,7 @@ function send(sink: Writable, bytes: Uint8Array): Promise<void> {
     });
 }
 
-export function makeServices(signals: Signals): Services {
+function makeServices(signals: Signals, module: WebAssembly.Module): Services {
     const keyboard = new Keyboard(signals);
     const editor = new LineEditor(keyboard);
     const input = isatty(Stream.In) ? keyboard : new Inlet(() => process.stdin);
@@ -46,6 +48,8 @@ export function makeServices(signals: Signals): Services {
     onSuspend(suspend);
 
     return {
+        module: () => module,
+        terminals: () => [Stream.In, Stream.Out, Stream.Error].map(isatty),
         read: (stream) => (stream === Stream.In ? input : received).take(),
         async settle() {
             await setImmediate();
@@ -88,4 +92,21 @@ export function makeServices(signals: Signals): Services {
         hangUp: () => connection.end(),
         exit: (status) => process.exit(status),
     };
+}
+
+
+export function serve(wasmFile: string, port: MessagePort, cells: Int32Array): void {
+    const signals = new Signals(cells);
+    const services = makeServices(signals, new WebAssembly.Module(readFileSync(wasmFile)));
+    async function answer({ ticket, service, parameters }: Request): Promise<void> {
+        const reply: Reply = { ticket };
+        try {
+            reply.value = await (services[service] as (...parameters: unknown[]) => unknown)(...parameters);
+        } catch (error) {
+            reply.failure = codeOf(error) ?? "EIO";
+        }
+        port.postMessage(reply);
+        signals.wakeWorker();
+    }
+    port.on("message", (request: Request) => void answer(request));
 }

@@ -1,6 +1,6 @@
 // The functions of common/host/files.h that take a path. A path is kept as bytes, as in C.
 import * as fs from "node:fs";
-import { devNull } from "node:os";
+
 import { IS_WINDOWS } from "../shared";
 import { addDescriptor, fileOf, putStatus } from "./descriptors";
 import { attempt, fail } from "./errors";
@@ -21,7 +21,7 @@ function systemPath(path: number): Buffer | string {
     }
     const name = stringAt(path).toString().replace(/^\/([a-z]:)\/?/i, "$1/");
     // A later colon would name a hidden part of a file, which is a second way to reach it.
-    return isNullDevice(path) ? devNull : name.includes(":", 2) ? fail("ENOENT") : name;
+    return isNullDevice(path) ? "//./nul" : name.includes(":", 2) ? fail("ENOENT") : name;
 }
 
 function realPath(path: number): Buffer {

@@ -4,8 +4,8 @@ import { addDescriptor } from "./descriptors";
 import { attempt, fail } from "./errors";
 import { NamelessFile } from "./memory_files";
 import { bytesAt, functionAt, putString, putWord, stringAt } from "./program";
-import { ask, deliverSignals, keepSignals, Pending, releaseSignals, signals, sleep, startedWith, waitFor } from "./requests";
-import { ServedStream } from "./system_files";
+import { ask, deliverSignals, keepSignals, Pending, releaseSignals, signals, sleep,  waitFor } from "./requests";
+import { ServedStream, terminals } from "./system_files";
 
 // By TimeKind.
 const CLOCKS = [
@@ -28,7 +28,7 @@ const signalling = {
     host_catch_signals(handler: number): void {
         signals.handler = functionAt(handler);
         keepSignals();
-        ask("stopBlockingOutput");
+        new Pending("stopBlockingOutput");
     },
     host_look_for_signals: deliverSignals,
     host_set_alarm: (microseconds: bigint) => ask("setAlarm", Number(BigInt.asUintN(64, microseconds)) / 1000),
@@ -42,7 +42,7 @@ const signalling = {
 let typing = 0;
 
 const terminal = {
-    host_is_terminal: (descriptor: number) => startedWith.terminals[descriptor] ?? false,
+    host_is_terminal: (descriptor: number) => terminals[descriptor] ?? false,
     // C passes the place for a structure that is returned.
     host_terminal_size(result: number, stream: Stream): void {
         const [columns, rows] = ask("terminalSize", stream);
@@ -50,7 +50,7 @@ const terminal = {
         putWord(result + 4, columns && rows ? rows : 24);
     },
     host_set_typing(mode: number): void {
-        if (mode !== typing && startedWith.terminals[Stream.In]) {
+        if (mode !== typing && terminals[Stream.In]) {
             attempt(() => ask("setTyping", (typing = mode)));
         }
     },

@@ -3,7 +3,9 @@ import * as fs from "node:fs";
 import { codeOf, IS_WINDOWS, Stream } from "../shared";
 import { fail } from "./errors";
 import { FileType, madeUpStatus, Open, OpenFile, Ready, SeekableFile, type Status } from "./open_file";
-import { ask, Pending, sleep, startedWith, waitFor } from "./requests";
+import { ask, Pending, sleep, waitFor } from "./requests";
+
+export const terminals = ask("terminals");
 
 // A regular file or a folder that the tool has opened.
 export class DiskFile extends SeekableFile {
@@ -106,7 +108,7 @@ export class ServedStream extends OpenFile {
     }
 
     status(): Status {
-        return madeUpStatus(startedWith.terminals[this.stream] ? FileType.Device : FileType.Pipe);
+        return madeUpStatus(terminals[this.stream] ? FileType.Device : FileType.Pipe);
     }
 
     override waitFor(wanted: number, milliseconds: number): number {
@@ -139,7 +141,7 @@ export class ServedStream extends OpenFile {
 
 export function standardStream(stream: Stream): OpenFile {
     const mayKeepUsWaiting = (status: fs.Stats) => !status.isFile() && !status.isDirectory();
-    const isServed = startedWith.terminals[stream] || (stream === Stream.In && mayKeepUsWaiting(fs.fstatSync(stream)));
+    const isServed = terminals[stream] || (stream === Stream.In && mayKeepUsWaiting(fs.fstatSync(stream)));
     const file = isServed ? new ServedStream(stream) : new SystemStream(stream);
     file.flags = stream === Stream.In ? 0 : Open.Write;
     return file;

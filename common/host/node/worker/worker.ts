@@ -1,6 +1,5 @@
 // Loads a tool's WebAssembly, gives it the host's functions, and runs it.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+
 import { descriptorImports } from "./descriptors";
 import { pathImports } from "./paths";
 import { bytesAt, putWord, start } from "./program";
@@ -50,7 +49,7 @@ const emscripten = {
 };
 
 const env: WebAssembly.ModuleImports = { ...descriptorImports, ...pathImports, ...surroundingImports, ...emscripten };
-const module = new WebAssembly.Module(readFileSync(join(__dirname, `${startedWith.tool}.wasm`)));
+const module = ask("module");
 
 // The libraries can also open files by themselves. Here they may not.
 const ENOSYS = 52;
