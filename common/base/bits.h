@@ -80,7 +80,7 @@ static inline uint16_t read_u16(const uint8_t *at, bool big_endian) {
 static inline uint32_t read_u32(const uint8_t *at, bool big_endian) {
     uint32_t value;
     memcpy(&value, at, sizeof value);
-    return big_endian == HOST_IS_BIG_ENDIAN ? value : __builtin_bswap32(value);
+    return swap_bytes_if(big_endian != HOST_IS_BIG_ENDIAN, value);
 }
 
 static inline void write_u16(uint8_t *at, uint16_t value, bool big_endian) {
@@ -89,7 +89,7 @@ static inline void write_u16(uint8_t *at, uint16_t value, bool big_endian) {
 }
 
 static inline void write_u32(uint8_t *at, uint32_t value, bool big_endian) {
-    value = big_endian == HOST_IS_BIG_ENDIAN ? value : __builtin_bswap32(value);
+    value = swap_bytes_if(big_endian != HOST_IS_BIG_ENDIAN, value);
     memcpy(at, &value, sizeof value);
 }
 

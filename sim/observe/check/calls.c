@@ -11,7 +11,7 @@ static void keep(Kept *kept, const uint32_t *regs) {
     memcpy(kept->floating, &regs[REG_F20], sizeof kept->floating);
 }
 
-void check_call(Checker *checker) {
+static void begin_call(Checker *checker) {
     const Machine *machine = checker->machine;
     if (UNLIKELY(checker->calls.count == MAX_CALLS)) {
         checker->calls.count = MAX_CALLS / 2;
@@ -34,6 +34,15 @@ static bool is_from_start_up(const Checker *checker, const Call *call) {
            !checker->forgot_calls;
 }
 
+// As memcmp, which in WebAssembly goes byte by byte.
+ALWAYS_INLINE bool same_words(const uint32_t *a, const uint32_t *b, uint32_t count) {
+    uint32_t differences = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        differences |= a[i] ^ b[i];
+    }
+    return !differences;
+}
+
 // A callee-saved register that differs from what it was at the call, or REG_ZERO.
 static uint32_t changed_register(const Call *call, const uint32_t *regs) {
     const Kept *kept = &call->values;
@@ -41,8 +50,8 @@ static uint32_t changed_register(const Call *call, const uint32_t *regs) {
         return REG_SP; // first, since it makes the others be restored from the wrong place
     }
     if (LIKELY(regs[REG_FP] == kept_value(kept, REG_FP) &&
-               memcmp(&regs[REG_S0], kept->integer, (REG_S7 + 1 - REG_S0) * sizeof *regs) == 0 &&
-               memcmp(&regs[REG_F20], kept->floating, sizeof kept->floating) == 0)) {
+               same_words(&regs[REG_S0], kept->integer, REG_S7 + 1 - REG_S0) &&
+               same_words(&regs[REG_F20], kept->floating, COUNT_OF(kept->floating)))) {
         return REG_ZERO;
     }
     uint32_t reg = REG_S0;
@@ -154,7 +163,7 @@ static const Call *call_returning_here(Checker *checker) {
     return NULL;
 }
 
-void check_jump_through_register(Checker *checker, const Step *step) {
+static void jump_through_register(Checker *checker, uint32_t frames_popped) {
     Machine *machine = checker->machine;
     if (checker->calls.count == 0) {
         return;
@@ -166,14 +175,22 @@ void check_jump_through_register(Checker *checker, const Step *step) {
         check_stray_return(checker);
     }
     if (UNLIKELY(machine->stop.kind == STOP_CHECK)) {
-        machine->calls.top -= step->returned; // the backtrace is of the function that is to blame
+        machine->calls.top -= frames_popped; // the backtrace is of the function that is to blame
     }
 }
 
-void check_end_of_text(Checker *checker, const Step *step) {
+void check_jump(Checker *checker, uint32_t frames_popped) {
+    if (checker->machine->cpu.jump.kind == JUMP_CALL) {
+        begin_call(checker);
+    } else {
+        jump_through_register(checker, frames_popped);
+    }
+}
+
+void check_end_of_text(Checker *checker, uint32_t last_pc) {
     const Call *call = checker->calls.count ? vec_last(&checker->calls) : NULL;
     if (call && !is_from_start_up(checker, call) && call->callee != checker->end_of_text &&
         checker->machine->stop.kind == STOP_NONE) {
-        report_missing_return(checker, call, step);
+        report_missing_return(checker, call, last_pc);
     }
 }

@@ -4,13 +4,8 @@
 // its results inherit the Shadow until a branch, an address or a system call depends on them.
 #include "sim/observe/check/check.h"
 
-#include "common/isa/syscall_table.h"
-#include "sim/observe/check/checker.h"
+#include "sim/observe/check/values.h"
 #include "sim/os/process/process.h"
-
-enum { PRINT_STRING = 4, SBRK = 9, PRINT_CHAR = 11, OPEN = 13, WRITE_FILE = 15 };
-enum { FIRST_DIALOG = 50, LAST_DIALOG = 59 };
-enum { LINUX_EXIT = 4001, LINUX_WRITE = 4004, LINUX_EXIT_GROUP = 4246 };
 
 bool check_is_compiled(Checker *checker, uint32_t pc) {
     const uint32_t index = pc / 4 % CACHED_ORIGINS;
@@ -24,23 +19,13 @@ bool check_is_compiled(Checker *checker, uint32_t pc) {
 
 // Registers
 
-ALWAYS_INLINE void set(Checker *checker, const Step *step, uint32_t reg) {
-    checker->regs[reg].unset = 0;
-    checker->written_at[reg] = step->pc;
-    checker->written_step[reg] = checker->machine->steps;
-    if (!checker->is_listed[reg]) {
-        checker->is_listed[reg] = true;
-        checker->exposed[checker->exposed_count++] = (uint8_t)reg;
-    }
-}
-
 // Gives `reg` a value whose `unset` bits are the fault of the register `source`.
 static void derive(Checker *checker, const Step *step, uint32_t reg, uint32_t source,
                    uint32_t unset) {
     checker->regs[reg] = checker->regs[source];
     checker->fetches[reg] = checker->fetches[source];
     checker->overwritten_at[reg] = checker->overwritten_at[source];
-    set(checker, step, reg);
+    set(checker, step->pc, reg);
     checker->regs[reg].unset = unset;
 }
 
@@ -70,7 +55,7 @@ static void compute(Checker *checker, const Step *step) {
         if (culprit) {
             derive(checker, step, step->uses.writes[i], culprit, ALL_BITS);
         } else {
-            set(checker, step, step->uses.writes[i]);
+            set(checker, step->pc, step->uses.writes[i]);
         }
     }
 }
@@ -142,7 +127,7 @@ static void compute_with_unset(Checker *checker, const Step *step) {
     const bool is_arithmetic =
         op->primitive <= PRIM_SUB_TRAP || op->primitive == PRIM_SLT || op->primitive == PRIM_SLTU;
     if (ignores_inputs(op)) {
-        set(checker, step, op->d);
+        set(checker, step->pc, op->d);
     } else if (moved) {
         copy(checker, step, op->d, moved);
     } else if ((is_arithmetic || checker->regs[culprit].unset == ALL_BITS) &&
@@ -178,15 +163,6 @@ static void move_if(Checker *checker, const Step *step, bool if_zero, uint32_t c
 
 // Memory
 
-static void receive(Checker *checker, const Step *step, uint32_t reg, uint32_t address,
-                    Shadow shadow) {
-    set(checker, step, reg);
-    checker->regs[reg] = shadow;
-    checker->overwritten_at[reg] = 0;
-    checker->fetches[reg] =
-        (Fetch){step->pc, address, address < checker->machine->cpu.regs[REG_SP]};
-}
-
 ALWAYS_INLINE void require_address(Checker *checker, const Step *step) {
     require(checker, step, step->op.s);
     require(checker, step, step->op.t);
@@ -194,17 +170,7 @@ ALWAYS_INLINE void require_address(Checker *checker, const Step *step) {
 
 ALWAYS_INLINE void load(Checker *checker, const Step *step, uint32_t size) {
     require_address(checker, step);
-    Shadow shadow = shadow_load(&checker->memory, step->address, size);
-    if (LIKELY(!shadow.unset)) {
-        set(checker, step, step->op.d);
-        return;
-    }
-    if (step->op.primitive == PRIM_LB || step->op.primitive == PRIM_LH) {
-        shadow.unset = sign_extend(shadow.unset, 8 * size);
-    } else if (shadow.unset == low_mask(8 * size) && !check_is_compiled(checker, step->pc)) {
-        shadow.unset = ALL_BITS;
-    }
-    receive(checker, step, step->op.d, step->address, shadow);
+    follow_load(checker, &step->op, step->pc, step->address, size);
 }
 
 ALWAYS_INLINE void store(Checker *checker, const Step *step, uint32_t size) {
@@ -220,7 +186,7 @@ static void access_pair(Checker *checker, const Step *step) {
         if (step->insn_class == CLASS_STORE) {
             shadow_store(&checker->memory, address, 4, checker->regs[reg]);
         } else {
-            receive(checker, step, reg, address, shadow_word(&checker->memory, address));
+            receive(checker, step->pc, reg, address, shadow_word(&checker->memory, address));
         }
     }
 }
@@ -238,90 +204,15 @@ static void access_part(Checker *checker, const Step *step, bool left) {
     if (loads) {
         Shadow merged = checker->regs[op->d];
         shadow_merge(&merged, moved, mask);
-        receive(checker, step, op->d, step->address, merged);
+        receive(checker, step->pc, op->d, step->address, merged);
     } else {
         shadow_store_bits(&checker->memory, step->address, moved, mask);
     }
 }
 
-// System calls
-
-static void require_bytes(Checker *checker, uint32_t address, uint32_t size) {
-    size = memory_extent(&checker->machine->memory, address, size, PAGE_READ);
-    for (uint32_t i = 0; i < size; i++) {
-        if (shadow_load(&checker->memory, address + i, 1).unset) {
-            report_unset_byte(checker, address + i);
-            return;
-        }
-    }
-}
-
-// A C library passes Linux whatever is in the argument registers that a request does not need.
-static bool needs_its_arguments(Checker *checker, const Step *step, uint32_t number) {
-    return number < LINUX_CALLS_BASE || (number >= LINUX_EXIT && number <= LINUX_WRITE) ||
-           number == LINUX_EXIT_GROUP || !check_is_compiled(checker, step->pc);
-}
-
-static void before_system_call(Checker *checker, const Step *step) {
-    Machine *machine = checker->machine;
-    const uint32_t *regs = machine->cpu.regs;
-    const uint32_t number = regs[REG_V0];
-    const uint32_t count = needs_its_arguments(checker, step, number) ? step->uses.read_count : 1;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t reg = step->uses.reads[i];
-        if (checker->regs[reg].unset & (number == PRINT_CHAR && reg == REG_A0 ? 0xff : ALL_BITS)) {
-            report_unset_register(checker, step, reg);
-        }
-    }
-    uint32_t length = 0;
-    const bool is_dialog = number >= FIRST_DIALOG && number <= LAST_DIALOG;
-    if ((number == PRINT_STRING || number == OPEN || is_dialog) &&
-        memory_string_length(&machine->memory, regs[REG_A0], INT32_MAX, &length)) {
-        require_bytes(checker, regs[REG_A0], length + 1);
-    } else if (number == WRITE_FILE || number == LINUX_WRITE) {
-        require_bytes(checker, regs[REG_A1], regs[REG_A2]);
-    }
-    checker->heap_end = number == SBRK ? process_of(machine)->heap_end : 0;
-}
-
-// Entering or leaving a signal handler replaces the registers.
-static void forget_registers(Checker *checker) {
-    memset(checker->regs, 0, sizeof checker->regs);
-    memset(checker->written_step, 0, sizeof checker->written_step);
-}
-
-static void after_system_call(Checker *checker, const Step *step) {
-    const Machine *machine = checker->machine;
-    for (uint32_t i = 0; i < step->uses.write_count; i++) {
-        set(checker, step, step->uses.writes[i]);
-        checker->written_step[step->uses.writes[i]]--; // the step has been counted by now
-    }
-    enum { HEAP_MARGIN = 64 }; // so that reading just past the newest block is caught too
-    if (checker->heap_end && process_of(machine)->heap_end > checker->heap_end) {
-        shadow_grow_heap(&checker->memory, checker->heap_end,
-                         process_of(machine)->heap_end + HEAP_MARGIN);
-    }
-    if (machine->cpu.pc != step->pc + 4 && !step->in_slot) {
-        forget_registers(checker);
-    }
-}
-
-static void system_access(void *context, uint32_t address, uint32_t size, bool writing) {
-    Checker *checker = context;
-    if (writing) {
-        shadow_set_range(&checker->memory, address, size);
-    }
-    // An alarm comes between two steps, so the saving of its frame is all that we see of it.
-    const uint32_t handlers_entered = process_of(checker->machine)->signals.handlers_entered;
-    if (checker->handlers_entered != handlers_entered) {
-        checker->handlers_entered = handlers_entered;
-        forget_registers(checker);
-    }
-}
-
 static void register_set(void *context, uint32_t reg) {
     Checker *checker = context;
-    set(checker, &(Step){.pc = checker->machine->cpu.pc}, reg);
+    set(checker, checker->machine->cpu.pc, reg);
 }
 
 // Each step
@@ -377,16 +268,16 @@ static void before_unusual(Checker *checker, const Step *step) {
     case PRIM_LL: load(checker, step, 4); break;
     case PRIM_SC:
         store(checker, step, 4);
-        set(checker, step, op->d);
+        set(checker, step->pc, op->d);
         break;
-    case PRIM_SYSCALL: before_system_call(checker, step); break;
+    case PRIM_SYSCALL: check_before_system_call(checker, step); break;
     default:
         if (!ignores_inputs(op)) {
             compute(checker, step);
             break;
         }
         for (uint32_t i = 0; i < step->uses.write_count; i++) {
-            set(checker, step, step->uses.writes[i]);
+            set(checker, step->pc, step->uses.writes[i]);
         }
     }
 }
@@ -413,7 +304,7 @@ static void before(void *context, Machine *machine, const Step *step) {
         if (step->insn_class == CLASS_ALU) {
             // The t of ext is a size, not a register.
             if (LIKELY(!unset) || (op->primitive == PRIM_EXT && !checker->regs[op->s].unset)) {
-                set(checker, step, op->d);
+                set(checker, step->pc, op->d);
             } else {
                 compute_with_unset(checker, step);
             }
@@ -422,7 +313,7 @@ static void before(void *context, Machine *machine, const Step *step) {
                 compare_with_unset(checker, step);
             }
             if (op->flags & LINKS) {
-                set(checker, step, op->d);
+                set(checker, step->pc, op->d);
             }
         } else {
             before_unusual(checker, step);
@@ -434,18 +325,14 @@ static void after(void *context, Machine *machine, const Step *step) {
     Checker *checker = context;
     const Cpu *cpu = &machine->cpu;
     if (UNLIKELY(step->op.primitive == PRIM_SYSCALL) && step->completed) {
-        after_system_call(checker, step);
+        check_after_system_call(checker, step);
     }
     if (cpu->jump.kind >= JUMP_CALL && (machine->delay_slots ? step->in_slot : step->taken) &&
         step->completed) {
-        if (cpu->jump.kind == JUMP_CALL) {
-            check_call(checker);
-        } else {
-            check_jump_through_register(checker, step);
-        }
+        check_jump(checker, step->returned);
     }
     if (UNLIKELY(cpu->pc == checker->end_of_text)) {
-        check_end_of_text(checker, step);
+        check_end_of_text(checker, step->pc);
     }
 }
 
@@ -478,7 +365,7 @@ Observer check_observer(Machine *machine, Arena *arena) {
     for (uint32_t reg = 0; reg < TRACKED_REGS; reg++) {
         checker->is_listed[reg] = !is_caller_saved(reg);
         if (starts_set(machine, reg)) {
-            set(checker, &(Step){0}, reg);
+            set(checker, 0, reg);
         } else {
             checker->regs[reg] = (Shadow){.unset = ALL_BITS, .reg = (uint8_t)reg};
         }
@@ -486,6 +373,7 @@ Observer check_observer(Machine *machine, Arena *arena) {
     return (Observer){.context = checker,
                       .before = before,
                       .after = after,
-                      .system_access = system_access,
-                      .register_set = register_set};
+                      .system_access = check_system_access,
+                      .register_set = register_set,
+                      .run_alone = check_quickly};
 }

@@ -1,5 +1,5 @@
-// What the parts of --check share. check.c follows values, check_calls.c follows calls, and
-// check_messages.c puts a bug into words.
+// What the parts of --check share. check.c follows values, quick.c hurries through the instructions
+// that need no thought, calls.c follows calls, and messages.c puts a bug into words.
 #pragma once
 
 #include "sim/observe/check/shadow.h"
@@ -38,6 +38,8 @@ typedef struct {
 
     Machine *machine;
     Arena *arena;
+    const Observers *observers; // these two are for the quick loop
+    const Step *looked_up;
     ShadowMemory memory;
     VEC(Call) calls;
     bool forgot_calls; // the outermost, because there were too many
@@ -57,16 +59,21 @@ static inline uint32_t kept_value(const Kept *kept, uint32_t reg) {
 // Whether a compiler wrote the instruction. Code without source lines is taken to be compiled.
 bool check_is_compiled(Checker *checker, uint32_t pc);
 
-// Each is told of a jump that has just completed, with its slot.
-void check_call(Checker *checker);
-void check_jump_through_register(Checker *checker, const Step *step);
+// A call, or a jump through a register, has just completed, with its slot.
+void check_jump(Checker *checker, uint32_t frames_popped);
 
 // The program has run past its last instruction.
-void check_end_of_text(Checker *checker, const Step *step);
+void check_end_of_text(Checker *checker, uint32_t last_pc);
+
+void check_before_system_call(Checker *checker, const Step *step);
+void check_after_system_call(Checker *checker, const Step *step);
+MemoryHook check_system_access;
+
+RunAlone check_quickly;
 
 // These stop the machine.
 void report_unset_register(Checker *checker, const Step *step, uint32_t reg);
 void report_unset_byte(Checker *checker, uint32_t address);
 void report_not_restored(Checker *checker, const Call *call, uint32_t reg);
 void report_lost_return(Checker *checker, const Call *call);
-void report_missing_return(Checker *checker, const Call *call, const Step *step);
+void report_missing_return(Checker *checker, const Call *call, uint32_t last_pc);

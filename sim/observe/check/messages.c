@@ -186,11 +186,11 @@ void report_lost_return(Checker *checker, const Call *call) {
                           : "store $ra on the stack on entry, and load it before returning");
 }
 
-void report_missing_return(Checker *checker, const Call *call, const Step *step) {
+void report_missing_return(Checker *checker, const Call *call, uint32_t last_pc) {
     Machine *machine = checker->machine;
     process_stop(machine, STOP_CHECK, "%s runs off the end of the code without returning",
                  name_of(checker, call->callee));
-    machine->stop.pc = step->pc;
+    machine->stop.pc = last_pc;
     process_stop_help(machine, "end it with `jr $ra`, to return to the call at %s",
                       where(checker, call->pc));
 }

@@ -4,8 +4,6 @@
 #include "common/isa/syscall_table.h"
 #include "sim/cpu/interp.h"
 
-enum { CACHED_STEPS = 1 << 16 };
-
 static void pass_on_access(void *context, uint32_t address, uint32_t size, bool writing) {
     const Observers *observers = context;
     vec_each (observer, &observers->list) {
@@ -65,8 +63,7 @@ ALWAYS_INLINE bool tell_before(const Observers *observers, Machine *machine, con
 ALWAYS_INLINE bool observe_step(const Observers *observers, Machine *machine) {
     const Cpu *cpu = &machine->cpu;
     Step *step = &observers->cache[cpu->pc / 4 % CACHED_STEPS];
-    if (UNLIKELY(step->pc != cpu->pc || step->code_version != machine->memory.code_version + 1) &&
-        !describe(machine, cpu->pc, step)) {
+    if (!observers_known_step(observers, machine, cpu->pc) && !describe(machine, cpu->pc, step)) {
         return flow_goes_on(interp_step(machine, NULL));
     }
     step->in_slot = cpu->in_slot;
@@ -101,7 +98,12 @@ bool observers_step(const Observers *observers, Machine *machine) {
 
 static void run_observed(void *context, Machine *machine, uint64_t step_limit) {
     const Observers *observers = context;
-    while (machine->steps < step_limit && observe_step(observers, machine)) {
+    const Observer *first = observers->list.items;
+    RunAlone *run_alone = observers->list.count == 1 ? first->run_alone : NULL;
+    bool goes_on = true;
+    while (goes_on && machine->steps < step_limit) {
+        goes_on = !run_alone || run_alone(first->context, observers, step_limit);
+        goes_on = goes_on && machine->steps < step_limit && observe_step(observers, machine);
     }
 }
 

@@ -24,6 +24,12 @@ typedef struct {
     uint32_t code_version; // the Step is cached while this equals the memory's, plus 1
 } Step;
 
+typedef struct Observers Observers;
+
+// Takes as many steps as the only observer can follow by itself, which may be none, and is quicker
+// than being told of each. Returns as flow_goes_on does.
+typedef bool RunAlone(void *context, const Observers *observers, uint64_t step_limit);
+
 // Any function may be null. An observer changes nothing in the machine, except that it may stop it
 // with process_stop (STOP_CHECK, or STOP_PAUSE). A stop in `before` keeps the instruction from
 // running, and from the later observers. In `after`, the pc has moved on: set Stop.pc to Step.pc.
@@ -34,13 +40,24 @@ typedef struct {
     MemoryHook *system_access; // a range that a system call reads, or is about to write
     void (*finish)(void *context, Machine *machine);   // the run has ended, however it did
     void (*register_set)(void *context, uint32_t reg); // by the user, in a debugger
+    RunAlone *run_alone;
 } Observer;
 
 // A zeroed Observers is empty. It serves one Machine.
-typedef struct {
+struct Observers {
     VEC(Observer) list;
     Step *cache;
-} Observers;
+};
+
+enum { CACHED_STEPS = 1 << 16 };
+
+// Null until the instruction has been observed once.
+static inline Step *observers_known_step(const Observers *observers, const Machine *machine,
+                                         uint32_t pc) {
+    Step *step = &observers->cache[pc / 4 % CACHED_STEPS];
+    return LIKELY(step->pc == pc && step->code_version == machine->memory.code_version + 1) ? step
+                                                                                            : NULL;
+}
 
 void observers_add(Observers *observers, Machine *machine, Observer observer);
 void observers_finish(const Observers *observers, Machine *machine);

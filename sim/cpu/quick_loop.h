@@ -1,0 +1,154 @@
+// The quick loop walks along a page's Ops with the pc and the step count left implicit, and stops
+// at anything unusual. It is in a header so that a copy can be compiled around a Watcher.
+#pragma once
+
+#include "sim/cpu/semantics.h"
+
+// An instruction, as a Watcher sees it. The first three are constants in each copy of its code.
+typedef struct {
+    Primitive primitive;
+    InsnClass insn_class;
+    uint32_t access_size;
+    const Op *op;
+    uint32_t pc;
+    uint32_t address; // where it would load or store
+} Glance;
+
+// Machine.steps is only right as of the last jump.
+typedef struct {
+    bool (*may_run)(void *context, Glance glance); // if not, the loop stops before it
+    void (*has_run)(void *context, Glance glance);
+    // The jump is complete, with its slot. Returns false to stop the loop.
+    bool (*has_jumped)(void *context, Jump jump, const Frame *top_before);
+} Watcher;
+
+static inline bool is_branch(Flow flow) {
+    return flow == FLOW_TAKEN || flow == FLOW_NOT_TAKEN;
+}
+
+// Does what a branch at `pc` does before its slot. `after` is the address past the slot.
+ALWAYS_INLINE Jump begin_jump(Machine *machine, const Op *op, uint32_t pc, uint32_t after,
+                              Flow flow) {
+    Jump jump = {JUMP_PLAIN, op->imm};
+    machine->jump_source = pc;
+    if (op->primitive == PRIM_JR) {
+        jump = (Jump){op->s == REG_RA ? JUMP_THROUGH_RA : JUMP_REGISTER, machine->cpu.regs[op->s]};
+    }
+    if (op->flags & LINKS) {
+        jump.kind = JUMP_CALL;
+        machine->cpu.regs[op->d] = after;
+    }
+    return flow == FLOW_TAKEN ? jump : (Jump){JUMP_NOT_TAKEN, after};
+}
+
+ALWAYS_INLINE bool has_slot(const Machine *machine, const Op *op, Flow flow) {
+    return machine->delay_slots && (flow == FLOW_TAKEN || !(op->flags & LIKELY_BRANCH));
+}
+
+ALWAYS_INLINE uint32_t finish_jump(Machine *machine, Jump jump, uint32_t after) {
+    if (jump.kind == JUMP_CALL) {
+        call_stack_push(&machine->calls, after, jump.target);
+    } else if (jump.kind > JUMP_CALL) {
+        call_stack_jump(&machine->calls, jump.target, jump.kind == JUMP_THROUGH_RA);
+    }
+    return jump.target;
+}
+
+// Moves past an instruction that has completed, and is no branch.
+ALWAYS_INLINE void advance(Machine *machine) {
+    Cpu *cpu = &machine->cpu;
+    machine->steps++;
+    cpu->pc = cpu->in_slot ? finish_jump(machine, cpu->jump, cpu->pc + 4) : cpu->pc + 4;
+    cpu->in_slot = false;
+}
+
+ALWAYS_INLINE Flow execute_watched(Machine *machine, Glance glance,
+                                   Flow (*function)(Machine *, const Op *), const Watcher *watcher,
+                                   void *context) {
+    const Op *op = glance.op;
+    glance.address = machine->cpu.regs[op->s] + machine->cpu.regs[op->t] + op->imm;
+    if (glance.insn_class == CLASS_SYSTEM ||
+        (watcher && UNLIKELY(!watcher->may_run(context, glance)))) {
+        return FLOW_UNDECODED;
+    }
+    const Flow flow = function(machine, op);
+    if (watcher && flow != FLOW_TRAP && flow != FLOW_UNDECODED) {
+        watcher->has_run(context, glance);
+    }
+    return flow;
+}
+
+// An instruction that needs the exact state is left undone, as if undecoded.
+ALWAYS_INLINE Flow execute_quickly(Machine *machine, const Op *op, uint32_t pc,
+                                   const Watcher *watcher, void *context) {
+    switch (op->primitive) {
+#define PRIMITIVE(id, function, kind, size)                                                        \
+    case PRIM_##id:                                                                                \
+        return execute_watched(machine, (Glance){PRIM_##id, CLASS_##kind, size, op, pc},           \
+                               sem_##function, watcher, context);
+#include "common/isa/primitives.def"
+    default: __builtin_unreachable();
+    }
+}
+
+// The most steps that run_quickly can take between two looks at the limit.
+enum { LONGEST_RUN = OPS_PER_PAGE + 1 };
+
+// Returns FLOW_NEXT after a completed jump, FLOW_YIELD for the run loop, and anything else if the
+// next instruction is for interp_step. One that trapped has changed nothing, so it can be redone.
+ALWAYS_INLINE Flow run_quickly(Machine *machine, const Op *op, uint64_t last_start,
+                               const Watcher *watcher, void *context) {
+    Cpu *cpu = &machine->cpu;
+    const uint32_t call_size = machine_call_size(machine);
+    uint32_t pc = cpu->pc;
+    uint64_t steps = machine->steps;
+    Flow flow = FLOW_NEXT;
+    do {
+        const Op *first = op;
+        while ((flow = execute_quickly(machine, op, pc + 4 * (uint32_t)(op - first), watcher,
+                                       context)) == FLOW_NEXT) {
+            op++;
+        }
+        pc += 4 * (uint32_t)(op - first);
+        steps += (uint64_t)(op - first);
+        if (UNLIKELY(!is_branch(flow))) {
+            break;
+        }
+        const Jump jump = begin_jump(machine, op, pc, pc + call_size, flow);
+        steps++;
+        if (has_slot(machine, op, flow)) {
+            flow = op[1].primitive == PRIM_NOP
+                       ? FLOW_NEXT
+                       : execute_quickly(machine, op + 1, pc + 4, watcher, context);
+            if (UNLIKELY(flow != FLOW_NEXT)) {
+                cpu->jump = jump;
+                cpu->in_slot = true;
+                pc += 4;
+                break;
+            }
+            steps++;
+        }
+        flow = FLOW_NEXT;
+        const Frame *top = machine->calls.top;
+        pc = finish_jump(machine, jump, pc + call_size);
+        if (watcher) {
+            machine->steps = steps;
+            if (UNLIKELY(!watcher->has_jumped(context, jump, top))) {
+                break;
+            }
+        }
+        op = memory_page(&machine->memory, pc)->ops;
+        op = op && pc % 4 == 0 ? op + page_offset(pc) / 4 : NULL;
+    } while (LIKELY(op && steps <= last_start));
+    cpu->pc = pc;
+    machine->steps = steps;
+    if (flow == FLOW_YIELD) {
+        const Frame *top = machine->calls.top;
+        const bool ends_jump = cpu->in_slot;
+        advance(machine);
+        if (watcher && ends_jump) {
+            watcher->has_jumped(context, cpu->jump, top);
+        }
+    }
+    return flow;
+}

@@ -1,0 +1,100 @@
+// The check inside the interpreter's quick loop. An instruction whose inputs are all set can break
+// no rule, and only sets its results. Any other stops the loop, and is left to check.c.
+#include "sim/cpu/quick_loop.h"
+#include "sim/observe/check/values.h"
+
+ALWAYS_INLINE bool is_plain_access(Glance glance) {
+    return (glance.primitive >= PRIM_LB && glance.primitive <= PRIM_LW) ||
+           (glance.primitive >= PRIM_SB && glance.primitive <= PRIM_SW);
+}
+
+// These read the registers s and t, and write at most d. The rest have to be looked up.
+ALWAYS_INLINE bool has_plain_operands(Glance glance) {
+    return glance.insn_class == CLASS_ALU || glance.primitive == PRIM_MUL ||
+           class_has_delay_slot(glance.insn_class) || is_plain_access(glance);
+}
+
+ALWAYS_INLINE bool may_keep_old_value(Primitive primitive) {
+    return primitive == PRIM_INS || primitive == PRIM_MOVZ || primitive == PRIM_MOVN ||
+           primitive == PRIM_MOVZ_PAIR || primitive == PRIM_MOVN_PAIR;
+}
+
+static bool has_set_inputs(Checker *checker, uint32_t pc) {
+    const Step *step = observers_known_step(checker->observers, checker->machine, pc);
+    for (uint32_t i = 0; step && i < step->uses.read_count; i++) {
+        if (checker->regs[step->uses.reads[i]].unset) {
+            return false;
+        }
+    }
+    checker->looked_up = step;
+    return step;
+}
+
+static void set_results(Checker *checker, const Step *step) {
+    for (uint32_t i = 0; i < step->uses.write_count; i++) {
+        set(checker, step->pc, step->uses.writes[i]);
+    }
+}
+
+ALWAYS_INLINE bool may_run(void *context, Glance glance) {
+    Checker *checker = context;
+    const Shadow *regs = checker->regs;
+    const Op *op = glance.op;
+    if (glance.pc + 4 == checker->end_of_text || glance.primitive == PRIM_UNDECODED) {
+        return false;
+    }
+    if (has_plain_operands(glance)) {
+        // The t of ext is a size, not a register.
+        return !(regs[op->s].unset | (glance.primitive == PRIM_EXT ? 0 : regs[op->t].unset) |
+                 (may_keep_old_value(glance.primitive) ? regs[op->d].unset : 0));
+    }
+    return glance.primitive == PRIM_NOP ||
+           (!glance.access_size && !may_keep_old_value(glance.primitive) &&
+            has_set_inputs(checker, glance.pc));
+}
+
+ALWAYS_INLINE void has_run(void *context, Glance glance) {
+    Checker *checker = context;
+    const Op *op = glance.op;
+    if (glance.insn_class == CLASS_LOAD) {
+        follow_load(checker, op, glance.pc, glance.address, glance.access_size);
+    } else if (glance.insn_class == CLASS_STORE) {
+        shadow_store(&checker->memory, glance.address, glance.access_size, checker->regs[op->d]);
+    } else if (has_plain_operands(glance)) {
+        if (!class_has_delay_slot(glance.insn_class) || (op->flags & LINKS)) {
+            set(checker, glance.pc, op->d);
+        }
+    } else if (glance.primitive != PRIM_NOP) {
+        set_results(checker, checker->looked_up);
+    }
+}
+
+ALWAYS_INLINE bool has_jumped(void *context, Jump jump, const Frame *top_before) {
+    Checker *checker = context;
+    if (jump.kind < JUMP_CALL && LIKELY(jump.target != checker->end_of_text)) {
+        return true;
+    }
+    Machine *machine = checker->machine;
+    machine->cpu.pc = jump.target;
+    machine->cpu.jump = jump;
+    if (jump.kind >= JUMP_CALL) {
+        check_jump(checker, (uint32_t)(machine->calls.top - top_before));
+    }
+    if (UNLIKELY(jump.target == checker->end_of_text)) {
+        check_end_of_text(checker, machine->jump_source + machine_call_size(machine) - 4);
+    }
+    return machine->stop.kind == STOP_NONE;
+}
+
+bool check_quickly(void *context, const Observers *observers, uint64_t step_limit) {
+    static const Watcher watcher = {may_run, has_run, has_jumped};
+    Checker *checker = context;
+    Machine *machine = checker->machine;
+    const Op *op = op_at(machine, machine->cpu.pc);
+    if (!op || machine->cpu.in_slot || step_limit - machine->steps < LONGEST_RUN) {
+        return true;
+    }
+    checker->observers = observers;
+    const Flow flow = run_quickly(machine, op, step_limit - LONGEST_RUN, &watcher, checker);
+    return flow != FLOW_YIELD && machine->stop.kind == STOP_NONE;
+}
