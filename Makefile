@@ -73,5 +73,5 @@ clean:
 	rm -rf $(BUILD)
 
 -include asm/rules.mk ld/rules.mk sim/rules.mk tests/rules.mk tests/bench/rules.mk tests/fuzz/rules.mk packaging/rules.mk \
-	packaging/portable/rules.mk
+		packaging/portable/rules.mk tests/hosts/rules.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

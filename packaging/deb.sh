@@ -2,11 +2,19 @@
 # Packs FOLDER/root, which `make install` has filled, beside FOLDER: deb.sh FOLDER NAME VERSION
 set -eu
 umask 022
+notices=$PWD/packaging/notices.sh
 cd "$1"
 name=$2 version=$3
 
 strip root/usr/bin/*
 gzip -9n root/usr/share/man/man1/*
+
+# These are linked statically where that works.
+set --
+for library in libc6 libelf1 libelf1t64 zlib1g libzstd1 libedit2 libtinfo6 libbsd0 libmd0 libjansson4 libpng16-16 libpng16-16t64; do
+    [ ! -f "/usr/share/doc/$library/copyright" ] || set -- "$@" "/usr/share/doc/$library/copyright"
+done
+sh "$notices" "$@" >"root/usr/share/doc/$name/NOTICES"
 
 # dpkg-shlibdeps works out which shared libraries are needed, but only inside a source package.
 mkdir debian root/DEBIAN

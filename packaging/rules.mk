@@ -6,16 +6,20 @@ BUILD_PACKAGES = gcc libc6-dev binutils flex bison pkg-config python3 check time
 PEER_PACKAGES := binutils-mipsel-linux-gnu binutils-mips-linux-gnu gcc-mipsel-linux-gnu \
 	libc6-dev-mipsel-cross gcc-mips-linux-gnu libc6-dev-mips-cross clang-19 lld-19 qemu-user spim \
 	gdb-multiarch iverilog chromium tmux valgrind
+HOST_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross wine wine64
+# A Node that is not the distribution's has an npm of its own, and the two packages conflict.
+PORTABLE_PACKAGES = emscripten xz-utils bzip2 $(if $(shell command -v npm),,npm)
 LINT_PACKAGES := clang-format clang-tidy clang-19 libclang-rt-19-dev
 
-.PHONY: deps deps-dev
-deps-dev: MORE_PACKAGES = $(PEER_PACKAGES) $(LINT_PACKAGES)
-deps deps-dev:
+.PHONY: deps deps-dev deps-portable
+deps-dev: MORE_PACKAGES = $(PEER_PACKAGES) $(HOST_PACKAGES) $(PORTABLE_PACKAGES) $(LINT_PACKAGES)
+deps-portable: MORE_PACKAGES = $(PORTABLE_PACKAGES)
+deps deps-dev deps-portable:
 	@$(if $(MAKE_RESTARTS),:,sh packaging/deps.sh $(BUILD_PACKAGES) $(MORE_PACKAGES))
 
 # In `make deps all`, the packages must be there before the makefiles look for libraries. Make
 # starts afresh whenever it has remade a file that it includes.
-DEPS_GOALS := $(filter deps deps-dev,$(MAKECMDGOALS))
+DEPS_GOALS := $(filter deps deps-dev deps-portable,$(MAKECMDGOALS))
 ifneq ($(if $(MAKE_RESTARTS),,$(DEPS_GOALS)),)
 include $(BUILD)/restart.mk
 $(BUILD)/restart.mk: $(DEPS_GOALS)
@@ -67,7 +71,7 @@ uninstall:
 SOURCE_TREE := asm ld loader sim common tests samples docs packaging Makefile .ci .clang-format .clang-tidy .gitignore
 dist:
 	@mkdir -p $(BUILD)
-	tar --sort=name --owner=0 --group=0 --exclude=build --exclude=__pycache__ \
+	tar --sort=name --owner=0 --group=0 --exclude=build --exclude=__pycache__ --exclude=node_modules \
 		--transform='s,^,$(NAME)-$(VERSION)/,S' -czf $(BUILD)/$(NAME)-$(VERSION).tar.gz $(SOURCE_TREE) $(wildcard *.md)
 
 deb:

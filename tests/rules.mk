@@ -36,9 +36,20 @@ test-sanitized:
 CLANG ?= clang-19
 C_FILES = $(shell find asm ld loader sim common tests samples -name '*.[ch]' -not -path '*/build/*')
 # Programs for MIPS, rather than for the host, are formatted but not tidied.
-HOST_SOURCES = $(filter-out samples/% tests/bench/programs/% tests/peers/%,$(filter %.c,$(C_FILES)))
+HOST_SOURCES = $(filter-out common/host/wasm/% samples/% tests/bench/programs/% tests/peers/%,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint format tidy
+SCRIPTS = $(shell find common/host/node tests/bench -name '*.ts' -o -name '*.mjs') packaging/npm/eslint.config.mjs
+PRETTIER = $(NPM_TOOLS)/prettier --log-level=warn --tab-width=4 --print-width=100
+
+.PHONY: lint lint-portable format tidy
+lint-portable: portable
+	$(PRETTIER) --check $(SCRIPTS)
+	$(NPM_TOOLS)/tsc -p packaging/npm
+	$(NPM_TOOLS)/eslint --config packaging/npm/eslint.config.mjs $(SCRIPTS)
+	emcc -fsyntax-only $(PROJECT_FLAGS) $(WARNINGS) -Werror $(wildcard common/host/*.c common/host/wasm/*.c)
+	clang-tidy --quiet $(wildcard common/host/wasm/*.c) -- $(PROJECT_FLAGS) -fno-caret-diagnostics \
+		--target=wasm32-unknown-emscripten --sysroot=$$(em-config CACHE)/sysroot
+
 lint:
 	clang-format --dry-run --Werror $(C_FILES)
 	+$(SUBMAKE) test-programs BUILD=$(BUILD)/lint-gcc CC=gcc CFLAGS=-O2 WERROR=-Werror
@@ -46,6 +57,7 @@ lint:
 
 format:
 	clang-format -i $(C_FILES)
+	$(if $(wildcard $(NPM_TOOLS)/prettier),$(PRETTIER) --write $(SCRIPTS))
 
 ifneq ($(filter tidy,$(MAKECMDGOALS)),)
 tidy: $(patsubst %.c,$(BUILD)/obj/%.tidy,$(HOST_SOURCES))

@@ -1,6 +1,7 @@
 # The tools as WebAssembly, in an npm package: make deps-portable portable
 
 PORTABLE := $(BUILD)/portable
+NPM_PACKAGE := $(PORTABLE)/$(NAME)-$(VERSION).tgz
 WASM_PREFIX := $(PORTABLE)/libraries
 NPM_TOOLS := packaging/npm/node_modules/.bin
 LIBRARY_PACKAGES := elfutils zlib jansson libpng1.6
@@ -31,7 +32,7 @@ WASM_LINK := -O1 --profiling-funcs -sSTANDALONE_WASM -sWASM_BIGINT -sWARN_ON_UND
 wasm: $(WASM_PREFIX)/done $(MAS)
 	@find $(PORTABLE)/wasm/bin -type f ! -newer $< -delete 2>/dev/null || :
 	+$(SUBMAKE) tools HOST=wasm BUILD=$(PORTABLE)/wasm SUFFIX=.wasm BUILD_MAS=$(MAS) CC=emcc AR=emar ZYDIS= \
-		CFLAGS='-O2 -sSUPPORT_LONGJMP=wasm' CPPFLAGS='-isystem $(WASM_PREFIX)/include' LDFLAGS='$(WASM_LINK)' \
+		CFLAGS='-O2 -msimd128 -msign-ext -mnontrapping-fptoint -sSUPPORT_LONGJMP=wasm' CPPFLAGS='-isystem $(WASM_PREFIX)/include' LDFLAGS='$(WASM_LINK)' \
 		LINK_MODE= ELF_LIBRARIES='-ldw -lelf $(WASM_PREFIX)/lib/libz.a' JSON_LIBRARY=-ljansson MRUN_LIBRARIES=-lpng
 
 portable:

@@ -122,6 +122,30 @@ def bench_observe(_):
                                               *((flag, [flag], os.devnull, 5) for flag in models)])
 
 
+def bench_portable(options):
+    def fib(n):
+        Path(f"fib{n}.s").write_text(f".eqv N {n}\n" + (PROGRAMS / "fib.s").read_text())
+        return f"fib{n}.s"
+
+    mrun = options.inputs.parent / "portable/package/bin/mrun"
+    heading("portable: against the native interpreter's plain run", "npm package", "native")
+    for name, program in [("fib(37)", fib(37)), ("sort-O2", options.inputs / "run/sort-O2")]:
+        plain, checked, native = race(Command(mrun, program), Command(mrun, "--check", program),
+                                      Command(MRUN, "--engine=interp", program))
+        for flag, ours, target in [("", plain, 0.7), (" --check", checked, 0.2)]:
+            expect_same(name, ours.output, native.output)
+            row(name + flag, ours, native, target)
+
+    heading("portable: against another simulator on Node", "npm package", "@specy/mips")
+    ours, peer = race(Command(mrun, fib(28)), Command("node", ROOT / "tests/bench/specy.mjs", fib(28)))
+    expect_same("fib(28)", ours.output, peer.output)
+    row("fib(28)", ours, peer, 3)
+
+    heading("portable: start, against Node doing nothing", "npm package", "node")
+    Path("empty.js").write_text("")
+    row("hello", *race(Command("node", mrun, ROOT / "samples/hello/hello.s"), Command("node", "empty.js")), 0.5)
+
+
 def bench_grade(_):
     """Copies of the sample's submissions, of which most are broken in some way."""
     count = 1000
@@ -141,7 +165,7 @@ def bench_grade(_):
 
 
 GROUPS = {"run": bench_run, "as": bench_as, "ld": bench_ld, "start": bench_start, "interp": bench_interp,
-          "observe": bench_observe, "grade": bench_grade}
+          "observe": bench_observe, "portable": bench_portable, "grade": bench_grade}
 
 
 def main():

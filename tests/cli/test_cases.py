@@ -3,7 +3,7 @@
 import re
 
 from tests.support.case import CASES, find_cases, find_scripts, messages_in, needs_peers, run_script
-from tests.support.harness import ENGINES, NOT_STARTED, ToolTest, add_test
+from tests.support.harness import BUILT_FOR, ENGINES, NOT_STARTED, ToolTest, add_test
 
 GROUPS_FOR_EVERY_SLOT_MODE = ("basics", "link", "isa", "pseudo")
 
@@ -64,7 +64,8 @@ class Cases(ToolTest):
 
 def add_variants(case):
     add_test(Cases, case.name, Cases.check, case, "auto")
-    if case.fails in ("mas", "mld"):
+    # Wine is slow to start a program, and the variants ask nothing more of the host.
+    if case.fails in ("mas", "mld") or BUILT_FOR == "windows":
         return
     for engine in ENGINES:
         add_test(Cases, f"{case.name}/{engine}", Cases.check, case, engine)

@@ -10,7 +10,7 @@ import signal
 import struct
 import subprocess
 
-from tests.support.harness import BIN, ENGINES, FAULT, LIMIT, NOT_STARTED, SANITIZED, ToolTest, add_test
+from tests.support.harness import BIN, CAN_LIMIT_ADDRESSES, ENGINES, FAULT, LIMIT, NOT_STARTED, ToolTest, add_test
 from tests.support.isa import instruction
 from tests.support.random_program import EDGE_DOUBLES, EDGE_NUMBERS, EDGE_SINGLES, EDGE_WORDS, ROWS, Program
 
@@ -354,7 +354,7 @@ class Suspects(EngineTest):
         self.assertSays(self.mrun("--engine=jit", "main.s", status=NOT_STARTED, limits=limits), "--engine=")
 
 
-if not SANITIZED:
+if CAN_LIMIT_ADDRESSES:
     add_test(Suspects, "the_host_refuses_address_space", Suspects.check_without_address_space)
 for prefix, sources, check in (("fault", LATE_FAULTS, Suspects.check_fault), ("with", FINISHING, Suspects.check_finish),
                                ("limits_stop", ENDLESS, Suspects.check_limits)):

@@ -3,6 +3,7 @@
 import os
 import tarfile
 
+from tests.cli.test_manual import broken_links
 from tests.support.harness import BIN, ROOT, TOOLS
 from tests.support.install import HELLO, InstallTest
 
@@ -47,3 +48,9 @@ class Install(InstallTest):
         self.assertEqual({name.split("/")[0] for name in names}, {top})
         self.assertIn(f"{top}/Makefile", names)
         self.assertEqual([name for name in names if name.endswith((".o", ".pyc")) and "/released/" not in name], [])
+
+    def test_the_installed_manual_has_no_broken_link(self):
+        self.make("install", f"PREFIX={self.path('prefix')}")
+        pages = list(self.path("prefix/share/doc/mipskit").rglob("*.md"))
+        self.assertGreater(len(pages), 20)
+        self.assertEqual(list(broken_links(pages)), [])

@@ -87,7 +87,7 @@ class Layers(unittest.TestCase):
 
     def test_only_the_host_boundary_includes_system_headers(self):
         found = {(file, header) for file, header in includes("<") if header not in PORTABLE_HEADERS}
-        self.assertIn(("common/host/files.c", "unistd.h"), found)
+        self.assertIn(("common/host/posix/files.c", "unistd.h"), found)
         self.assertEqual(sorted(pair for pair in found if not pair[0].startswith(HOST_BOUNDARY)), [])
 
     def test_the_debugger_is_silent(self):

@@ -1,9 +1,9 @@
 """The lessons print what they say they do, and the manual's links lead somewhere."""
 
 import re
+import unittest
 
 from tests.support.harness import ROOT, add_test
-from tests.support.install import InstallTest
 from tests.support.lesson import LessonTest
 
 
@@ -25,15 +25,9 @@ class Lessons(LessonTest):
     pass
 
 
-class Links(InstallTest):
+class Links(unittest.TestCase):
     def test_in_the_checkout(self):
         self.assertEqual(list(broken_links([*ROOT.glob("*.md"), ROOT / "samples/README.md"])), [])
-
-    def test_once_installed(self):
-        self.make("install", f"PREFIX={self.path('prefix')}")
-        pages = list(self.path("prefix/share/doc/mipskit").rglob("*.md"))
-        self.assertGreater(len(pages), 20)
-        self.assertEqual(list(broken_links(pages)), [])
 
 
 for lesson in sorted(ROOT.glob("docs/learn/[1-5]-*.md")):

@@ -2,9 +2,9 @@
 
 import resource
 
-from tests.support.harness import SANITIZED, ToolTest, add_test
+from tests.support.harness import CAN_LIMIT_ADDRESSES, ToolTest, add_test
 
-MEMORY = None if SANITIZED else {resource.RLIMIT_AS: 2 << 30}
+MEMORY = {resource.RLIMIT_AS: 2 << 30} if CAN_LIMIT_ADDRESSES else None
 
 
 class Mistakes(ToolTest):

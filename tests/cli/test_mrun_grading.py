@@ -5,7 +5,7 @@ import resource
 import subprocess
 
 from tests.support.guest import call, program, show
-from tests.support.harness import BIN, ENGINES, FAULT, LIMIT, NOT_STARTED, SANITIZED, ToolTest
+from tests.support.harness import BIN, BUILT_FOR, CAN_LIMIT_ADDRESSES, ENGINES, FAULT, LIMIT, NOT_STARTED, ToolTest
 
 # The jal to main and its nop take two steps, and each turn of the loop three.
 COUNTER = "main: addiu $t0, $t0, 1\n j main\n"
@@ -49,8 +49,9 @@ class Limits(ToolTest):
 
     def test_closed_output_does_not_land_in_a_file(self):
         self.write("a.s", program(call(13, a0="name", a1=1) + call(1), 'name: .asciiz "file"'))
-        result = self.command("sh", "-c", '"$0" a.s >&-', BIN / "mrun", status=NOT_STARTED)
-        self.assertSays(result, "cannot write")
+        # Node puts /dev/null in the place of a closed stream, before we can look.
+        result = self.command("sh", "-c", '"$0" a.s >&-', BIN / "mrun", status=0 if BUILT_FOR == "node" else NOT_STARTED)
+        self.assertEqual("cannot write" in result.err, result.status != 0)
         self.assertEqual(self.read("file"), "")
 
     def test_timeout_while_building(self):
@@ -99,7 +100,7 @@ class Limits(ToolTest):
         result = self.command("sh", "-c", f"'{BIN}/mrun' a.s > /dev/full", status=NOT_STARTED)
         self.assertSays(result, "No space left")
 
-    if not SANITIZED:
+    if CAN_LIMIT_ADDRESSES:
         def test_runs_in_little_address_space(self):
             source = program(call(9, a0=1 << 29) + "li $t0, 7\n sw $t0, 4000($v0)\n lw $t1, 4000($v0)\n" + show("$t1"))
             self.assertEqual(self.run_source(source, limits={resource.RLIMIT_AS: 200 << 20}).out, "7 ")

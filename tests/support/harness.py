@@ -29,10 +29,13 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("BIN", ROOT / "build/bin")).resolve()
 TOOLS = ("mas", "mld", "mrun")
-ENGINES = ("interp", "jit") if platform.machine() == "x86_64" else ("interp",)
-# AddressSanitizer reserves terabytes of address space, so it cannot start under `ulimit -v`.
+# "node", "windows" or "arm" if the tools were not built for this machine.
+BUILT_FOR = os.environ.get("BUILT_FOR")
 SANITIZED = bool(os.environ.get("SANITIZED"))
-SECONDS = 120 if SANITIZED else 40
+ENGINES = ("interp", "jit") if platform.machine() == "x86_64" and not BUILT_FOR else ("interp",)
+# AddressSanitizer, Node and QEMU reserve so much address space that they cannot start under `ulimit -v`.
+CAN_LIMIT_ADDRESSES = not SANITIZED and not BUILT_FOR
+SECONDS = 120 if SANITIZED or BUILT_FOR else 40
 
 CHECK_FAILED, FAULT, LIMIT, NOT_STARTED = 122, 123, 124, 125
 

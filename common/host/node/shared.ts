@@ -12,11 +12,7 @@ export const enum Cell {
     Count,
 }
 
-export const enum Fate {
-    Kills,
-    Waits,
-    HasKilled,
-}
+export const Fate = { Kills: 0, Waits: 1, HasKilled: 2 } as const;
 
 export const SIGNALS = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGALRM: 14, SIGTERM: 15, SIGTSTP: 20 };
 export type SignalName = keyof typeof SIGNALS;
@@ -81,7 +77,6 @@ export interface Start {
     words: string[];
     port: MessagePort;
     cells: Int32Array;
-    
 }
 
 export function codeOf(error: unknown): string | undefined {

@@ -59,7 +59,10 @@ export class LineEditor {
         let used = 0;
         for (; used < keys.length && !this.finished; used++) {
             if (keys[used] === TAB) {
-                this.finished = { result: EditResult.Tab, line: readline.line.slice(0, readline.cursor) };
+                this.finished = {
+                    result: EditResult.Tab,
+                    line: readline.line.slice(0, readline.cursor),
+                };
             } else {
                 this.input.emit("data", keys.subarray(used, used + 1));
             }

@@ -8,8 +8,11 @@ const STACK_MEGABYTES = 64;
 
 export async function run(tool: string): Promise<void> {
     function giveUp(error: Error): never {
-        const isMemory = error instanceof RangeError || codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY";
-        console.error(`${tool}: error: ${isMemory ? "out of memory" : `internal error: ${error.message}`}`);
+        const isMemory =
+            error instanceof RangeError || codeOf(error) === "ERR_WORKER_OUT_OF_MEMORY";
+        console.error(
+            `${tool}: error: ${isMemory ? "out of memory" : `internal error: ${error.message}`}`,
+        );
         process.exit(tool === "mrun" ? 125 : 1);
     }
     process.on("uncaughtException", giveUp);

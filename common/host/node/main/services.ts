@@ -55,7 +55,8 @@ function makeServices(signals: Signals, module: WebAssembly.Module): Services {
             await setImmediate();
             await setImmediate();
         },
-        write: (stream, bytes) => send(stream === Stream.Connection ? connection : screen(stream), bytes),
+        write: (stream, bytes) =>
+            send(stream === Stream.Connection ? connection : screen(stream), bytes),
         terminalSize: (stream) => [screen(stream).columns, screen(stream).rows],
         setTyping(mode) {
             keyboard.setTyping(mode);
@@ -94,14 +95,15 @@ function makeServices(signals: Signals, module: WebAssembly.Module): Services {
     };
 }
 
-
 export function serve(wasmFile: string, port: MessagePort, cells: Int32Array): void {
     const signals = new Signals(cells);
     const services = makeServices(signals, new WebAssembly.Module(readFileSync(wasmFile)));
     async function answer({ ticket, service, parameters }: Request): Promise<void> {
         const reply: Reply = { ticket };
         try {
-            reply.value = await (services[service] as (...parameters: unknown[]) => unknown)(...parameters);
+            reply.value = await (services[service] as (...parameters: unknown[]) => unknown)(
+                ...parameters,
+            );
         } catch (error) {
             reply.failure = codeOf(error) ?? "EIO";
         }

@@ -21,7 +21,10 @@ export class Signals {
     }
 
     raise(name: SignalName): void {
-        if (Atomics.compareExchange(this.cells, Cell.Fate, Fate.Kills, Fate.HasKilled) === Fate.Kills) {
+        if (
+            Atomics.compareExchange(this.cells, Cell.Fate, Fate.Kills, Fate.HasKilled) ===
+            Fate.Kills
+        ) {
             this.die(name);
         }
         Atomics.or(this.cells, Cell.Signals, 1 << SIGNALS[name]);

@@ -30,7 +30,10 @@ export function putStatus(address: number, status: Status): void {
     [status.mode >> TYPE_SHIFT, status.mode & 0o7777n, status.nlink].forEach((value, i) =>
         fields.writeUInt32LE(Number(value), 4 * i),
     );
-    const times = [status.atimeNs, status.mtimeNs, status.ctimeNs].flatMap((time) => [time / NANOSECONDS, time % NANOSECONDS]);
+    const times = [status.atimeNs, status.mtimeNs, status.ctimeNs].flatMap((time) => [
+        time / NANOSECONDS,
+        time % NANOSECONDS,
+    ]);
     [status.dev, status.ino, status.size, ...times].forEach((value, i) =>
         fields.writeBigUInt64LE(BigInt.asUintN(64, value), 16 + 8 * i),
     );
@@ -75,7 +78,13 @@ export const descriptorImports = {
         }),
     host_seek(descriptor: number, offset: bigint, origin: number): bigint {
         const from = (["start", "position", "end"] as const)[origin];
-        return BigInt(attempt(() => fileOf(descriptor).seek?.(Number(offset), from ?? fail("EINVAL")) ?? fail("ESPIPE")));
+        return BigInt(
+            attempt(
+                () =>
+                    fileOf(descriptor).seek?.(Number(offset), from ?? fail("EINVAL")) ??
+                    fail("ESPIPE"),
+            ),
+        );
     },
     host_resize: (descriptor: number, size: bigint) =>
         attempt(() => {

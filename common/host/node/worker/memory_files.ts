@@ -1,6 +1,14 @@
 // Open files that exist only in this process, since Node can make neither kind.
 import { fail } from "./errors";
-import { FileType, madeUpStatus, Open, OpenFile, Ready, SeekableFile, type Status } from "./open_file";
+import {
+    FileType,
+    madeUpStatus,
+    Open,
+    OpenFile,
+    Ready,
+    SeekableFile,
+    type Status,
+} from "./open_file";
 import { sleep } from "./requests";
 
 export class NamelessFile extends SeekableFile {
@@ -101,5 +109,7 @@ class PipeEnd extends OpenFile {
 
 export function makePipe(flags: number): OpenFile[] {
     const pipe = { held: Buffer.alloc(0), openEnds: 2 };
-    return [0, Open.Write].map((direction) => Object.assign(new PipeEnd(pipe), { flags: flags | direction }));
+    return [0, Open.Write].map((direction) =>
+        Object.assign(new PipeEnd(pipe), { flags: flags | direction }),
+    );
 }

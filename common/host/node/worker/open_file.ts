@@ -30,12 +30,24 @@ export const enum FileType {
 }
 export const TYPE_SHIFT = 12n;
 
-export type Status = Pick<BigIntStats, "mode" | "nlink" | "dev" | "ino" | "size" | "atimeNs" | "mtimeNs" | "ctimeNs">;
+export type Status = Pick<
+    BigIntStats,
+    "mode" | "nlink" | "dev" | "ino" | "size" | "atimeNs" | "mtimeNs" | "ctimeNs"
+>;
 
 // For what is not on any disk.
 export function madeUpStatus(type: FileType, size = 0): Status {
     const mode = (BigInt(type) << TYPE_SHIFT) | 0o600n;
-    return { mode, nlink: 1n, dev: 0n, ino: 0n, size: BigInt(size), atimeNs: 0n, mtimeNs: 0n, ctimeNs: 0n };
+    return {
+        mode,
+        nlink: 1n,
+        dev: 0n,
+        ino: 0n,
+        size: BigInt(size),
+        atimeNs: 0n,
+        mtimeNs: 0n,
+        ctimeNs: 0n,
+    };
 }
 
 export abstract class OpenFile {
@@ -68,14 +80,16 @@ export abstract class SeekableFile extends OpenFile {
     }
 
     write(bytes: Buffer, offset: number | null): number {
-        const start = this.flags & Open.Append ? Number(this.status().size) : (offset ?? this.position);
+        const start =
+            this.flags & Open.Append ? Number(this.status().size) : (offset ?? this.position);
         const count = this.writeAt(bytes, start);
         this.position = offset === null ? start + count : this.position;
         return count;
     }
 
     override seek(offset: number, from: "start" | "position" | "end"): number {
-        const position = offset + { start: 0, position: this.position, end: Number(this.status().size) }[from];
+        const position =
+            offset + { start: 0, position: this.position, end: Number(this.status().size) }[from];
         return (this.position = position < 0 ? fail("EINVAL") : position);
     }
 }

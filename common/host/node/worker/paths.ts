@@ -19,14 +19,23 @@ function systemPath(path: number): Buffer | string {
     if (!IS_WINDOWS) {
         return stringAt(path);
     }
-    const name = stringAt(path).toString().replace(/^\/([a-z]:)\/?/i, "$1/");
+    const name = stringAt(path)
+        .toString()
+        .replace(/^\/([a-z]:)\/?/i, "$1/");
     // A later colon would name a hidden part of a file, which is a second way to reach it.
     return isNullDevice(path) ? "//./nul" : name.includes(":", 2) ? fail("ENOENT") : name;
 }
 
 function realPath(path: number): Buffer {
     const real = fs.realpathSync.native(systemPath(path), "buffer");
-    return IS_WINDOWS ? Buffer.from(real.toString().replaceAll("\\", "/").replace(/^(?=[a-z]:)/i, "/")) : real;
+    return IS_WINDOWS
+        ? Buffer.from(
+              real
+                  .toString()
+                  .replaceAll("\\", "/")
+                  .replace(/^(?=[a-z]:)/i, "/"),
+          )
+        : real;
 }
 
 function statusOf(path: number, followsLink: boolean): Status {
@@ -54,10 +63,16 @@ function open(path: number, flags: number, permissions: number): number {
     if (stream >= 0) {
         return addDescriptor(fileOf(stream));
     }
-    const systemFlags = SYSTEM_FLAGS.reduce((all, [ours, its]) => all | (flags & ours ? (its ?? 0) : 0), 0);
+    const systemFlags = SYSTEM_FLAGS.reduce(
+        (all, [ours, its]) => all | (flags & ours ? (its ?? 0) : 0),
+        0,
+    );
     const descriptor = fs.openSync(systemPath(path), systemFlags, permissions);
     const status = isNullDevice(path) ? undefined : fs.fstatSync(descriptor);
-    const file = status?.isFile() || status?.isDirectory() ? new DiskFile(descriptor) : new SystemStream(descriptor);
+    const file =
+        status?.isFile() || status?.isDirectory()
+            ? new DiskFile(descriptor)
+            : new SystemStream(descriptor);
     if (flags & Open.Folder && !status?.isDirectory()) {
         file.close();
         fail("ENOTDIR");
@@ -73,16 +88,20 @@ function listFolder(path: number, entries: number): number {
     const names = [Buffer.from("."), Buffer.from(".."), ...fs.readdirSync(folder, "buffer")];
     const array = allocate(names.length * ENTRY_SIZE) || fail("ENOMEM");
     putWord(entries, array);
-    names.sort((a, b) => a.compare(b)).forEach((name, i) => {
-        const entry = bytesAt(array + i * ENTRY_SIZE, ENTRY_SIZE).fill(0);
-        name.copy(entry, NAME_AT, 0, NAME_ROOM - 1);
-        entry[0] = 1; // C libraries skip an entry whose inode is 0
-        attempt(() => {
-            const status = fs.lstatSync(Buffer.concat([folder, Buffer.from("/"), name]), { bigint: true });
-            entry.writeBigUInt64LE(BigInt.asUintN(64, status.ino || 1n));
-            entry.writeUInt32LE(Number(status.mode >> TYPE_SHIFT), 8);
+    names
+        .sort((a, b) => a.compare(b))
+        .forEach((name, i) => {
+            const entry = bytesAt(array + i * ENTRY_SIZE, ENTRY_SIZE).fill(0);
+            name.copy(entry, NAME_AT, 0, NAME_ROOM - 1);
+            entry[0] = 1; // C libraries skip an entry whose inode is 0
+            attempt(() => {
+                const status = fs.lstatSync(Buffer.concat([folder, Buffer.from("/"), name]), {
+                    bigint: true,
+                });
+                entry.writeBigUInt64LE(BigInt.asUintN(64, status.ino || 1n));
+                entry.writeUInt32LE(Number(status.mode >> TYPE_SHIFT), 8);
+            });
         });
-    });
     return names.length;
 }
 
@@ -92,21 +111,27 @@ function createTemporary(path: number, isExecutable: number): number {
     return open(path, Open.ReadWrite | Open.Create | Open.Exclusive, isExecutable ? 0o777 : 0o666);
 }
 
-const rename = (from: number, to: number) => attempt(() => fs.renameSync(systemPath(from), systemPath(to)));
+const rename = (from: number, to: number) =>
+    attempt(() => fs.renameSync(systemPath(from), systemPath(to)));
 
 const [HAVE_DRIVES, IGNORE_CASE] = [1, 2];
 
 export const pathImports = {
-    host_path_style: () => (IS_WINDOWS ? HAVE_DRIVES | IGNORE_CASE : process.platform === "darwin" ? IGNORE_CASE : 0),
-    host_open: (path: number, flags: number, permissions: number) => attempt(() => open(path, flags, permissions)),
+    host_path_style: () =>
+        IS_WINDOWS ? HAVE_DRIVES | IGNORE_CASE : process.platform === "darwin" ? IGNORE_CASE : 0,
+    host_open: (path: number, flags: number, permissions: number) =>
+        attempt(() => open(path, flags, permissions)),
     host_status: (path: number, followsLink: number, status: number) =>
         attempt(() => putStatus(status, statusOf(path, Boolean(followsLink)))),
-    host_may_access: (path: number, wanted: number) => attempt(() => fs.accessSync(systemPath(path), wanted)),
-    host_set_permissions: (path: number, permissions: number) => attempt(() => fs.chmodSync(systemPath(path), permissions)),
+    host_may_access: (path: number, wanted: number) =>
+        attempt(() => fs.accessSync(systemPath(path), wanted)),
+    host_set_permissions: (path: number, permissions: number) =>
+        attempt(() => fs.chmodSync(systemPath(path), permissions)),
     host_remove: (path: number) => attempt(() => fs.unlinkSync(systemPath(path))),
     host_rename: rename,
     host_replace: rename,
-    host_make_folder: (path: number, permissions: number) => attempt(() => fs.mkdirSync(systemPath(path), permissions)),
+    host_make_folder: (path: number, permissions: number) =>
+        attempt(() => fs.mkdirSync(systemPath(path), permissions)),
     host_remove_folder: (path: number) => attempt(() => fs.rmdirSync(systemPath(path))),
     host_read_link: (path: number, target: number, room: number) =>
         attempt(() => fs.readlinkSync(systemPath(path), "buffer").copy(bytesAt(target, room))),
@@ -116,5 +141,6 @@ export const pathImports = {
             putString(resolved, PATH_MAX, real.length < PATH_MAX ? real : fail("ENAMETOOLONG"));
         }),
     host_list_folder: (path: number, entries: number) => attempt(() => listFolder(path, entries)),
-    host_create_temporary: (path: number, isExecutable: number) => attempt(() => createTemporary(path, isExecutable)),
+    host_create_temporary: (path: number, isExecutable: number) =>
+        attempt(() => createTemporary(path, isExecutable)),
 };

@@ -1,6 +1,15 @@
 // Asking the main thread for something, and waiting. Signals are delivered from here too.
 import { receiveMessageOnPort, workerData } from "node:worker_threads";
-import { Cell, Fate, type Reply, type Request, type Services, type SignalName, SIGNALS, type Start } from "../shared";
+import {
+    Cell,
+    Fate,
+    type Reply,
+    type Request,
+    type Services,
+    type SignalName,
+    SIGNALS,
+    type Start,
+} from "../shared";
 import { fail } from "./errors";
 
 export const startedWith = workerData as Start;
@@ -19,7 +28,7 @@ export class Pending<Name extends keyof Services> {
     }
 
     readonly isAnswered = (): boolean => {
-        for (let received; (received = receiveMessageOnPort(port)); ) {
+        for (let received; (received = receiveMessageOnPort(port));) {
             const reply = received.message as Reply;
             replies.set(reply.ticket, reply);
         }
@@ -35,7 +44,10 @@ export class Pending<Name extends keyof Services> {
     }
 }
 
-export function ask<Name extends keyof Services>(service: Name, ...parameters: Parameters<Services[Name]>): Answer<Name> {
+export function ask<Name extends keyof Services>(
+    service: Name,
+    ...parameters: Parameters<Services[Name]>
+): Answer<Name> {
     return new Pending(service, ...parameters).answer();
 }
 
@@ -43,7 +55,10 @@ function waitUntil(isDone: () => boolean, milliseconds = Infinity): void {
     const deadline = performance.now() + milliseconds;
     for (;;) {
         const rings = Atomics.load(cells, Cell.Bell);
-        if (isDone() || Atomics.wait(cells, Cell.Bell, rings, deadline - performance.now()) === "timed-out") {
+        if (
+            isDone() ||
+            Atomics.wait(cells, Cell.Bell, rings, deadline - performance.now()) === "timed-out"
+        ) {
             return;
         }
     }
@@ -89,7 +104,9 @@ export function deliverSignals(): boolean {
         return false;
     }
     const waiting = Atomics.exchange(cells, Cell.Signals, 0);
-    for (const [name, number] of Object.entries(SIGNALS).filter(([, number]) => waiting & (1 << number))) {
+    for (const [name, number] of Object.entries(SIGNALS).filter(
+        ([, number]) => waiting & (1 << number),
+    )) {
         if (name === "SIGTSTP") {
             signals.beforeSuspending?.();
             ask("suspend");

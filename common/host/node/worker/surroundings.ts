@@ -4,7 +4,16 @@ import { addDescriptor } from "./descriptors";
 import { attempt, fail } from "./errors";
 import { NamelessFile } from "./memory_files";
 import { bytesAt, functionAt, putString, putWord, stringAt } from "./program";
-import { ask, deliverSignals, keepSignals, Pending, releaseSignals, signals, sleep,  waitFor } from "./requests";
+import {
+    ask,
+    deliverSignals,
+    keepSignals,
+    Pending,
+    releaseSignals,
+    signals,
+    sleep,
+    waitFor,
+} from "./requests";
 import { ServedStream, terminals } from "./system_files";
 
 // By TimeKind.
@@ -19,7 +28,9 @@ const clock = {
     host_sleep: (nanoseconds: bigint) => sleep(Number(BigInt.asUintN(64, nanoseconds)) / 1e6),
     host_random_bytes(bytes: number, size: number): boolean {
         // eslint-disable-next-line @typescript-eslint/no-require-imports -- slow to load, and seldom needed
-        (require("node:crypto") as typeof import("node:crypto")).randomFillSync(bytesAt(bytes, size));
+        (require("node:crypto") as typeof import("node:crypto")).randomFillSync(
+            bytesAt(bytes, size),
+        );
         return true;
     },
 };
@@ -31,7 +42,8 @@ const signalling = {
         new Pending("stopBlockingOutput");
     },
     host_look_for_signals: deliverSignals,
-    host_set_alarm: (microseconds: bigint) => ask("setAlarm", Number(BigInt.asUintN(64, microseconds)) / 1000),
+    host_set_alarm: (microseconds: bigint) =>
+        ask("setAlarm", Number(BigInt.asUintN(64, microseconds)) / 1000),
     host_hold_signals(): void {
         signals.areHeld = true;
         keepSignals();
@@ -59,7 +71,11 @@ const terminal = {
         ask("reportSuspension");
     },
     host_edit_line(prompt: number, insertion: number, line: number, room: number): EditResult {
-        const editing = new Pending("editLine", stringAt(prompt).toString(), stringAt(insertion).toString());
+        const editing = new Pending(
+            "editLine",
+            stringAt(prompt).toString(),
+            stringAt(insertion).toString(),
+        );
         if (!waitFor(editing.isAnswered)) {
             ask("abandonLine");
         }
@@ -78,7 +94,9 @@ const network = {
         }),
     host_accept: () =>
         attempt(() =>
-            waitFor(new Pending("accept").isAnswered) ? addDescriptor(new ServedStream(Stream.Connection)) : fail("EINTR"),
+            waitFor(new Pending("accept").isAnswered)
+                ? addDescriptor(new ServedStream(Stream.Connection))
+                : fail("EINTR"),
         ),
 };
 

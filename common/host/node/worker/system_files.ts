@@ -2,7 +2,15 @@
 import * as fs from "node:fs";
 import { codeOf, IS_WINDOWS, Stream } from "../shared";
 import { fail } from "./errors";
-import { FileType, madeUpStatus, Open, OpenFile, Ready, SeekableFile, type Status } from "./open_file";
+import {
+    FileType,
+    madeUpStatus,
+    Open,
+    OpenFile,
+    Ready,
+    SeekableFile,
+    type Status,
+} from "./open_file";
 import { ask, Pending, sleep, waitFor } from "./requests";
 
 export const terminals = ask("terminals");
@@ -139,9 +147,14 @@ export class ServedStream extends OpenFile {
     }
 }
 
+// Windows cannot always say what a standard stream is.
+function isOnDisk(stream: Stream): boolean {
+    const status = IS_WINDOWS ? undefined : fs.fstatSync(stream);
+    return status !== undefined && (status.isFile() || status.isDirectory());
+}
+
 export function standardStream(stream: Stream): OpenFile {
-    const mayKeepUsWaiting = (status: fs.Stats) => !status.isFile() && !status.isDirectory();
-    const isServed = terminals[stream] || (stream === Stream.In && mayKeepUsWaiting(fs.fstatSync(stream)));
+    const isServed = terminals[stream] || (stream === Stream.In && !isOnDisk(stream));
     const file = isServed ? new ServedStream(stream) : new SystemStream(stream);
     file.flags = stream === Stream.In ? 0 : Open.Write;
     return file;

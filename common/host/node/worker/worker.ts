@@ -28,13 +28,23 @@ function stringList(name: string, strings: string[]): WebAssembly.ModuleImports 
 // What the C library itself asks for.
 const wasi: WebAssembly.ModuleImports = {
     ...stringList("args", [startedWith.tool, ...startedWith.words]),
-    ...stringList("environ", Object.entries(process.env).map(([name, value = ""]) => `${name}=${value}`)),
+    ...stringList(
+        "environ",
+        Object.entries(process.env).map(([name, value = ""]) => `${name}=${value}`),
+    ),
     proc_exit: (status: number) => ask("exit", status),
     // A short write is allowed, so this takes only the first piece that holds anything.
     fd_write(descriptor: number, pieces: number, count: number, written: number): number {
         const list = bytesAt(pieces, 8 * count);
         const piece = list.subarray(count > 1 && list.readUInt32LE(4) === 0 ? 8 : 0);
-        const result = Number(descriptorImports.host_write(descriptor, piece.readUInt32LE(0), piece.readUInt32LE(4), -1n));
+        const result = Number(
+            descriptorImports.host_write(
+                descriptor,
+                piece.readUInt32LE(0),
+                piece.readUInt32LE(4),
+                -1n,
+            ),
+        );
         putWord(written, Math.max(result, 0));
         return Math.max(-result, 0);
     },
@@ -48,7 +58,12 @@ const emscripten = {
     emscripten_notify_memory_growth: () => 0,
 };
 
-const env: WebAssembly.ModuleImports = { ...descriptorImports, ...pathImports, ...surroundingImports, ...emscripten };
+const env: WebAssembly.ModuleImports = {
+    ...descriptorImports,
+    ...pathImports,
+    ...surroundingImports,
+    ...emscripten,
+};
 const module = ask("module");
 
 // The libraries can also open files by themselves. Here they may not.

@@ -1,0 +1,11 @@
+import javascript from "@eslint/js";
+import typescript from "typescript-eslint";
+
+export default [
+    { ...javascript.configs.recommended, files: ["**/*.mjs"] },
+    ...typescript.config({
+        files: ["**/*.ts"],
+        extends: [javascript.configs.recommended, typescript.configs.recommendedTypeChecked],
+        languageOptions: { parserOptions: { project: "tsconfig.json" } },
+    }),
+];
