@@ -1,5 +1,7 @@
 """--check names each kind of bug with its cause, and says nothing about correct idioms."""
 
+import random
+
 from tests.support.harness import CHECK_FAILED, ToolTest, add_test
 
 BUILDS = {"nop": [], "fill": ["--delay-slots=fill"], "none": ["--delay-slots=none"], "big-endian": ["-EB"]}
@@ -115,6 +117,36 @@ class Check(ToolTest):
             source = f"main: li $t0, 1\n jal f\n beqz $t0, main\n {EXIT}\nf: li {written}, 2\n jr $ra\n"
             self.mld("-s", "-o", "stripped", self.assemble("a", source))
             self.mrun("--check", "stripped", status=status)
+
+
+class QuickLoop(ToolTest):
+    """A second observer keeps --check out of the quick loop, and must not change what it finds."""
+
+    LINES = ["addu {d}, {s}, {t}", "andi {d}, {s}, 0xff", "move {d}, {s}", "li {d}, 5", "mul {d}, {s}, {t}",
+             "mult {s}, {t}", "mflo {d}", "movn {d}, {s}, {t}", "ins {d}, {s}, 8, 8", "ext {d}, {s}, 4, 9",
+             "sw {s}, {word}($sp)", "sb {s}, {byte}($sp)", "lw {d}, {word}($sp)", "lb {d}, {byte}($sp)",
+             "mtc1 {s}, $f0; cvt.s.w $f2, $f0", "add.s $f0, $f2, $f2; mfc1 {d}, $f0", "beq {s}, {t}, 1f; nop; 1:",
+             "move $s1, {s}; jal leaf; li $t0, 1; li $t1, 2; move $t2, $s1"]
+
+    def agrees(self, seed):
+        dice = random.Random(seed)
+        registers = ["$t0", "$t1", "$t2", "$s0"]
+        setting = [*(f"li {name}, 3" for name in registers), *(f"sw $zero, {at}($sp)" for at in range(0, 16, 4)),
+                   "mtlo $zero", "mtc1 $zero, $f2"]
+        del setting[dice.randrange(len(setting))]
+        body = [dice.choice(self.LINES).format(**{name: dice.choice(registers) for name in "dst"},
+                                               word=4 * dice.randrange(4), byte=dice.randrange(16)) for _ in range(12)]
+        self.write("a.s", "\n".join(["main: addiu $sp, $sp, -16; li $s7, 3", *setting, "again:", *body,
+                                     "addiu $s7, $s7, -1; bnez $s7, again", EXIT, "leaf: li $v0, 1; jr $ra\n"]))
+        flags = ("--check", "--report=r", *dice.choice(list(BUILDS.values())), "a.s")
+        quick = self.mrun(*flags, status=(0, CHECK_FAILED))
+        steps = self.read_json("r")["steps"]
+        self.assertSays(self.mrun("--stats", *flags, status=quick.status), quick.err)
+        self.assertEqual(self.read_json("r")["steps"], steps)
+        return quick.status
+
+    def test_random_programs(self):
+        self.assertEqual({self.agrees(seed) for seed in range(60)}, {0, CHECK_FAILED})
 
 
 class Trace(ToolTest):

@@ -10,8 +10,8 @@ ALWAYS_INLINE bool is_plain_access(Glance glance) {
 
 // These read the registers s and t, and write at most d. The rest have to be looked up.
 ALWAYS_INLINE bool has_plain_operands(Glance glance) {
-    return glance.insn_class == CLASS_ALU || glance.primitive == PRIM_MUL ||
-           class_has_delay_slot(glance.insn_class) || is_plain_access(glance);
+    return glance.insn_class == CLASS_ALU || class_has_delay_slot(glance.insn_class) ||
+           is_plain_access(glance);
 }
 
 ALWAYS_INLINE bool may_keep_old_value(Primitive primitive) {
