@@ -9,7 +9,9 @@ static bool add_make_name(Diag *diag, Buffer *rule, const char *path, bool is_ta
     // Make takes forward slashes on Windows too.
     char *name = arena_printf(diag->arena, "%s", path);
     for (char *at = name; *at; at++) {
-        *at = file_is_separator(*at) ? '/' : *at;
+        if (file_is_separator(*at)) {
+            *at = '/';
+        }
     }
     if (strpbrk(name, "\n\r\t;=|\\") || name[0] == '~' ||
         (strchr(name, '(') && ends_with(name, ")"))) {

@@ -43,11 +43,10 @@ static bool is_latin1_letter(Text text, uint32_t at) {
 // The assembler's scanner says the same as a pattern, and a test holds the two together.
 uint32_t end_of_name(Text text, uint32_t at) {
     while (at < text.length) {
-        if (is_name_character(text.start[at])) {
-            at++;
-        } else if (utf8_letter_length(text, at)) {
+        const bool is_plain = is_name_character(text.start[at]);
+        if (!is_plain && utf8_letter_length(text, at)) {
             at += utf8_letter_length(text, at);
-        } else if (is_latin1_letter(text, at)) {
+        } else if (is_plain || is_latin1_letter(text, at)) {
             at++;
         } else {
             break;

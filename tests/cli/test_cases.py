@@ -62,6 +62,13 @@ class Cases(ToolTest):
             self.assertIn(word, re.sub(r"[\w./-]+\.(s|o|inc)\b", "", "\n".join(prose)))
 
 
+BEYOND_WINE = {
+    "linux_stat": "Wine cannot describe a stream that it has inherited",
+    "sandbox_has_limits": "it would measure Wine's memory",
+    "debugger_follows_edits": "it needs a pipe",
+}
+
+
 def add_variants(case):
     add_test(Cases, case.name, Cases.check, case, "auto")
     # Wine is slow to start a program, and the variants ask nothing more of the host.
@@ -76,5 +83,5 @@ def add_variants(case):
 for each in find_cases():
     add_variants(each)
 for each in find_scripts():
-    if not needs_peers(each):
+    if not needs_peers(each) and not (BUILT_FOR == "windows" and each.stem in BEYOND_WINE):
         add_test(Cases, each.relative_to(CASES).with_suffix("").as_posix(), run_script, each)

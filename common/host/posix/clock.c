@@ -1,6 +1,7 @@
 #include "common/host/clock.h"
 
-#include <time.h>
+#include "common/host/posix/waiting.h"
+
 #include <unistd.h>
 
 uint64_t host_nanoseconds(TimeKind kind) {
@@ -15,7 +16,7 @@ uint64_t host_nanoseconds(TimeKind kind) {
 void host_sleep(uint64_t nanoseconds) {
     const struct timespec time = {(time_t)(nanoseconds / NANOSECONDS_PER_SECOND),
                                   (long)(nanoseconds % NANOSECONDS_PER_SECOND)};
-    nanosleep(&time, NULL);
+    poll_until_signal(NULL, 0, &time);
 }
 
 bool host_random_bytes(void *bytes, size_t size) {

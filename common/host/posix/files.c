@@ -1,5 +1,7 @@
 #include "common/host/files.h"
 
+#include "common/host/posix/waiting.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -122,7 +124,10 @@ _Static_assert(CAN_READ == POLLIN && CAN_WRITE == POLLOUT && HAS_FAILED == POLLE
 
 uint32_t host_wait_for(int32_t descriptor, uint32_t wanted, int32_t milliseconds) {
     struct pollfd request = {.fd = descriptor, .events = (short)wanted};
-    if (poll(&request, 1, milliseconds) <= 0) {
+    const struct timespec time = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    const int ready = milliseconds ? poll_until_signal(&request, 1, milliseconds > 0 ? &time : NULL)
+                                   : poll(&request, 1, 0);
+    if (ready <= 0) {
         return 0;
     }
     return request.revents & POLLNVAL ? HAS_FAILED : (uint32_t)request.revents;

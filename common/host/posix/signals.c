@@ -1,5 +1,7 @@
 #include "common/host/signals.h"
 
+#include "common/host/posix/waiting.h"
+
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
@@ -13,7 +15,10 @@ _Static_assert(SIGHUP == SIGNAL_HANG_UP && SIGINT == SIGNAL_CTRL_C && SIGQUIT ==
 // A signal handler can be given this in no other way.
 static void (*current_handler)(HostSignal); // NOLINT(*-avoid-non-const-global-variables)
 
+static volatile sig_atomic_t has_come; // NOLINT(*-avoid-non-const-global-variables)
+
 static void pass_on(int number) {
+    has_come = true;
     current_handler((HostSignal)number);
 }
 
@@ -34,7 +39,7 @@ void host_look_for_signals(void) {
     // They come unasked.
 }
 
-// The alarm repeats, in case the first comes just before a wait begins.
+// The alarm repeats, in case the first comes just before a write begins to wait.
 void host_set_alarm(uint64_t microseconds) {
     enum { PER_SECOND = 1000 * 1000, REPEAT = 50 * 1000 };
     const struct itimerval timer = {.it_interval = {.tv_usec = REPEAT},
@@ -58,6 +63,16 @@ void host_hold_signals(void) {
 
 void host_release_signals(void) {
     change_mask(SIG_UNBLOCK);
+}
+
+int poll_until_signal(struct pollfd *requests, nfds_t count, const struct timespec *time) {
+    sigset_t usual;
+    sigprocmask(SIG_BLOCK, NULL, &usual);
+    host_hold_signals();
+    const int ready = has_come ? 0 : ppoll(requests, count, time, &usual);
+    has_come = false;
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    return ready;
 }
 
 const char *host_signal_name(HostSignal signal) {

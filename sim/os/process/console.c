@@ -104,10 +104,11 @@ static bool fill(Console *console, Machine *machine) {
         if (machine->signal && machine_notice_signal(machine)) {
             return false;
         }
-        got = host_read(STREAM_IN, console->input.items, CONSOLE_BUFFER_SIZE, AT_POSITION);
-        if (got == -EAGAIN) {
-            host_wait_for(STREAM_IN, CAN_READ, WAIT_FOR_EVER);
-        }
+        // A read would miss a Ctrl-C that came just before it. A wait does not.
+        const bool is_ready = host_wait_for(STREAM_IN, CAN_READ, WAIT_FOR_EVER);
+        got = is_ready
+                  ? host_read(STREAM_IN, console->input.items, CONSOLE_BUFFER_SIZE, AT_POSITION)
+                  : -EINTR;
     } while (got == -EINTR || got == -EAGAIN);
     console->input.count = got > 0 ? (uint32_t)got : 0;
     console->input_ended = got <= 0;
