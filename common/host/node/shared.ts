@@ -45,6 +45,9 @@ export interface Services {
     // Answers once the event loop has collected whatever had already arrived.
     settle(): Promise<void>;
     write(stream: Stream, bytes: Uint8Array): Promise<void>;
+    // It gives the system's descriptor.
+    openPipe(path: Uint8Array, flags: number): Promise<number>;
+    stopWaitingForPipe(): void;
     terminalSize(stream: Stream): [columns: number, rows: number];
     setTyping(mode: number): void;
     editLine(prompt: string, insertion: string): Promise<Edit>;

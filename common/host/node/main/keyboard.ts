@@ -72,6 +72,10 @@ export class Keyboard extends Inlet {
         let keys = "";
         for (const key of typed) {
             const signal = SIGNAL_KEYS.get(key);
+            if (signal === "SIGTSTP") {
+                // Once a parent such as make has stopped, the terminal is no longer ours to set.
+                (this.source as ReadStream).setRawMode(false);
+            }
             if (signal) {
                 this.signals.raiseInGroup(signal);
             } else {

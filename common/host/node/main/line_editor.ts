@@ -7,6 +7,11 @@ import { type Keyboard, Typing } from "./keyboard";
 const TAB = 9;
 const REMEMBERED_LINES = 500;
 
+// Where readline cannot draw the line, the terminal's own editing and echo are left on.
+function canDraw(): boolean {
+    return process.stderr.isTTY && process.env.TERM !== "dumb";
+}
+
 export class LineEditor {
     private readonly input = new PassThrough();
     private history: string[] = [];
@@ -39,12 +44,12 @@ export class LineEditor {
     }
 
     private async begin(prompt: string): Promise<Interface> {
-        this.keyboard.setTyping(Typing.Keys | Typing.Unseen);
+        this.keyboard.setTyping(canDraw() ? Typing.Keys | Typing.Unseen : Typing.Lines);
         const { createInterface } = await import("node:readline");
         this.readline = createInterface({
             input: this.input,
-            output: process.stderr,
-            terminal: true,
+            output: process.stderr.isTTY ? process.stderr : undefined,
+            terminal: canDraw(),
             prompt,
             history: this.history,
             historySize: REMEMBERED_LINES,
@@ -58,7 +63,7 @@ export class LineEditor {
     private type(readline: Interface, keys: Buffer): Edit | undefined {
         let used = 0;
         for (; used < keys.length && !this.finished; used++) {
-            if (keys[used] === TAB) {
+            if (keys[used] === TAB && readline.terminal) {
                 this.finished = {
                     result: EditResult.Tab,
                     line: readline.line.slice(0, readline.cursor),

@@ -1,6 +1,6 @@
 // What the main thread does for the worker.
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { closeSync, readFileSync } from "node:fs";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import type { Writable } from "node:stream";
 import { setImmediate } from "node:timers/promises";
@@ -8,8 +8,9 @@ import { isatty } from "node:tty";
 import type { MessagePort } from "node:worker_threads";
 import { codeOf, IS_WINDOWS, type Reply, type Request, type Services, Stream } from "../shared";
 import { Inlet } from "./inlet";
-import { Keyboard } from "./keyboard";
+import { Keyboard, Typing } from "./keyboard";
 import { LineEditor } from "./line_editor";
+import { PipeOpener } from "./pipe_opener";
 import { Signals } from "./signals";
 
 function screen(stream: Stream): NodeJS.WriteStream {
@@ -28,10 +29,19 @@ function send(sink: Writable, bytes: Uint8Array): Promise<void> {
     });
 }
 
+// As it exits, Node gives each terminal that is still open the setting it had at the start. That
+// setting may have been another program's, as in `mrun a.s | less`.
+function closeTerminals(): void {
+    for (const stream of [Stream.In, Stream.Out, Stream.Error].filter(isatty)) {
+        closeSync(stream);
+    }
+}
+
 function makeServices(signals: Signals, module: WebAssembly.Module): Services {
     const keyboard = new Keyboard(signals);
     const editor = new LineEditor(keyboard);
     const input = isatty(Stream.In) ? keyboard : new Inlet(() => process.stdin);
+    const pipes = new PipeOpener();
     let arrival: Promise<Socket[]>;
     let connection: Socket;
     const received = new Inlet(() => connection);
@@ -47,6 +57,13 @@ function makeServices(signals: Signals, module: WebAssembly.Module): Services {
     }
     onSuspend(suspend);
 
+    if (!IS_WINDOWS) {
+        process.on("exit", () => {
+            keyboard.setTyping(Typing.Lines);
+            closeTerminals();
+        });
+    }
+
     return {
         module: () => module,
         terminals: () => [Stream.In, Stream.Out, Stream.Error].map(isatty),
@@ -57,6 +74,10 @@ function makeServices(signals: Signals, module: WebAssembly.Module): Services {
         },
         write: (stream, bytes) =>
             send(stream === Stream.Connection ? connection : screen(stream), bytes),
+        openPipe: (path, flags) => pipes.open(Buffer.from(path), flags),
+        stopWaitingForPipe() {
+            pipes.stopWaiting();
+        },
         terminalSize: (stream) => [screen(stream).columns, screen(stream).rows],
         setTyping(mode) {
             keyboard.setTyping(mode);
@@ -90,7 +111,9 @@ function makeServices(signals: Signals, module: WebAssembly.Module): Services {
         async accept() {
             [connection] = (await arrival) as [Socket];
         },
-        hangUp: () => connection.end(),
+        hangUp() {
+            connection.end();
+        },
         exit: (status) => process.exit(status),
     };
 }

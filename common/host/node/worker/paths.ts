@@ -6,6 +6,7 @@ import { addDescriptor, fileOf, putStatus } from "./descriptors";
 import { attempt, fail } from "./errors";
 import { FileType, madeUpStatus, Open, type Status, TYPE_SHIFT } from "./open_file";
 import { allocate, bytesAt, putString, putWord, stringAt } from "./program";
+import { ask, Pending, waitFor } from "./requests";
 import { DiskFile, SystemStream } from "./system_files";
 
 const PATH_MAX = 4096;
@@ -58,6 +59,28 @@ const SYSTEM_FLAGS: [Open, number | undefined][] = [
     [Open.NoWait, fs.constants.O_NONBLOCK],
 ];
 
+function isNamedPipe(path: number): boolean {
+    return !IS_WINDOWS && fs.existsSync(stringAt(path)) && fs.statSync(stringAt(path)).isFIFO();
+}
+
+// A signal could not end a wait in this thread. So the main thread waits for the other end, and
+// the pipe is then opened again, in a way that never blocks.
+function openNamedPipe(path: Buffer, systemFlags: number): number {
+    const opening = new Pending("openPipe", new Uint8Array(path), systemFlags);
+    if (!waitFor(opening.isAnswered)) {
+        ask("stopWaitingForPipe");
+        fs.closeSync(opening.answer());
+        fail("EINTR");
+    }
+    const blocking = opening.answer();
+    const descriptor = attempt(() => fs.openSync(path, systemFlags | fs.constants.O_NONBLOCK));
+    if (descriptor < 0) {
+        return blocking; // the other end has already closed or removed it
+    }
+    fs.closeSync(blocking);
+    return descriptor;
+}
+
 function open(path: number, flags: number, permissions: number): number {
     const stream = STREAM_NAMES.indexOf(stringAt(path).toString());
     if (stream >= 0) {
@@ -67,7 +90,9 @@ function open(path: number, flags: number, permissions: number): number {
         (all, [ours, its]) => all | (flags & ours ? (its ?? 0) : 0),
         0,
     );
-    const descriptor = fs.openSync(systemPath(path), systemFlags, permissions);
+    const descriptor = isNamedPipe(path)
+        ? openNamedPipe(stringAt(path), systemFlags)
+        : fs.openSync(systemPath(path), systemFlags, permissions);
     const status = isNullDevice(path) ? undefined : fs.fstatSync(descriptor);
     const file =
         status?.isFile() || status?.isDirectory()

@@ -46,7 +46,43 @@ export class DiskFile extends SeekableFile {
     }
 }
 
-// A device, a pipe, or a redirected stream, whose position belongs to the system.
+// Standard input from a file. The shell may have read some of it already, and Node cannot ask how
+// much. So this reads from the system's position until the first seek.
+class RedirectedInput extends DiskFile {
+    private knowsPosition = false;
+
+    override read(into: Buffer, offset: number | null): number {
+        return this.knowsPosition
+            ? super.read(into, offset)
+            : fs.readSync(Stream.In, into, 0, into.length, offset);
+    }
+
+    override seek(offset: number, from: "start" | "position" | "end"): number {
+        if (!this.knowsPosition) {
+            this.position = this.findPosition();
+            this.knowsPosition = true;
+        }
+        return super.seek(offset, from);
+    }
+
+    override close(): void {
+        // The standard streams stay open.
+    }
+
+    // The position is the size, less whatever is left to read.
+    private findPosition(): number {
+        const scrap = Buffer.alloc(65536);
+        let position = Number(this.status().size);
+        let count = 1;
+        while (position > 0 && count > 0) {
+            count = fs.readSync(Stream.In, scrap);
+            position -= count;
+        }
+        return Math.max(position, 0);
+    }
+}
+
+// A device, a pipe, or redirected output, whose position belongs to the system.
 export class SystemStream extends OpenFile {
     constructor(private readonly descriptor: number) {
         super();
@@ -99,7 +135,10 @@ export class ServedStream extends OpenFile {
         super();
     }
 
-    read(into: Buffer): number {
+    read(into: Buffer, offset: number | null): number {
+        if (offset !== null) {
+            fail("ESPIPE");
+        }
         if (!this.waitFor(Ready.ToRead, Infinity)) {
             fail("EINTR");
         }
@@ -148,14 +187,26 @@ export class ServedStream extends OpenFile {
 }
 
 // Windows cannot always say what a standard stream is.
-function isOnDisk(stream: Stream): boolean {
+function canSeek(stream: Stream): boolean {
     const status = IS_WINDOWS ? undefined : fs.fstatSync(stream);
-    return status !== undefined && (status.isFile() || status.isDirectory());
+    return (
+        status !== undefined &&
+        (status.isFile() || status.isDirectory() || status.isCharacterDevice())
+    );
+}
+
+function openStandardStream(stream: Stream): OpenFile {
+    if (terminals[stream]) {
+        return new ServedStream(stream);
+    }
+    if (stream === Stream.In) {
+        return canSeek(stream) ? new RedirectedInput(stream) : new ServedStream(stream);
+    }
+    return new SystemStream(stream);
 }
 
 export function standardStream(stream: Stream): OpenFile {
-    const isServed = terminals[stream] || (stream === Stream.In && !isOnDisk(stream));
-    const file = isServed ? new ServedStream(stream) : new SystemStream(stream);
+    const file = openStandardStream(stream);
     file.flags = stream === Stream.In ? 0 : Open.Write;
     return file;
 }
