@@ -100,3 +100,12 @@ class Streams(ToolTest):
         messages = child.communicate(timeout=SECONDS)[1]
         self.assertIn(b"42", messages)
         self.assertNotIn(b"(mrun)", messages)
+
+    def test_the_other_writers_of_its_output_pipe_still_block(self):
+        self.write("a.s", program(call(1, a0=7) + call(12)))
+        reading, writing = os.pipe()
+        self.addCleanup(os.close, reading)
+        self.addCleanup(os.close, writing)
+        self.start("a.s", stdin=subprocess.PIPE, stdout=writing, stderr=writing)
+        self.assertEqual(os.read(reading, 1), b"7")
+        self.assertTrue(os.get_blocking(writing))

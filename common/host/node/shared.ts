@@ -52,7 +52,7 @@ export interface Services {
     setTyping(mode: number): void;
     editLine(prompt: string, insertion: string): Promise<Edit>;
     abandonLine(): void;
-    stopBlockingOutput(): void;
+    stopBlockingOutput(stream: Stream): void;
     setAlarm(milliseconds: number): void;
     reportSuspension(): void;
     suspend(): void;

@@ -1,7 +1,7 @@
 // Standard input, when it is a terminal. Node has only two settings: whole lines, and raw keys. So
 // with raw keys this does the terminal's own work: Ctrl-C, Ctrl-Z, the Enter key and the echo.
-import { ReadStream } from "node:tty";
-import { IS_WINDOWS } from "../shared";
+import { isatty, ReadStream } from "node:tty";
+import { IS_WINDOWS, Stream } from "../shared";
 import { Inlet } from "./inlet";
 import type { Signals } from "./signals";
 
@@ -83,7 +83,7 @@ export class Keyboard extends Inlet {
             }
         }
         if (!(this.mode & Typing.Unseen)) {
-            const screen = process.stdout.isTTY ? process.stdout : process.stderr;
+            const screen = isatty(Stream.Out) ? process.stdout : process.stderr;
             screen.write(screen.isTTY ? keys : "", "latin1");
         }
         return keys;

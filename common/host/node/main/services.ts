@@ -87,8 +87,8 @@ function makeServices(signals: Signals, module: WebAssembly.Module): Services {
             editor.close();
         },
         // Once Node has opened a pipe, writing to it no longer blocks, so a signal can end the wait.
-        stopBlockingOutput() {
-            [Stream.Out, Stream.Error].forEach(screen);
+        stopBlockingOutput(stream) {
+            screen(stream);
         },
         setAlarm(milliseconds) {
             signals.setAlarm(milliseconds);

@@ -58,6 +58,7 @@ export abstract class OpenFile {
     resize?(size: number): void;
     setPermissions?(permissions: number): void;
     close?(): void;
+    stopBlocking?(): void;
     waitFor?(wanted: number, milliseconds: number): number;
 
     // A null offset means the file's own position.

@@ -1,6 +1,6 @@
 // The functions of common/host/clock.h, signals.h, terminal.h and network.h.
 import { EditResult, Stream } from "../shared";
-import { addDescriptor } from "./descriptors";
+import { addDescriptor, fileOf } from "./descriptors";
 import { attempt, fail } from "./errors";
 import { NamelessFile } from "./memory_files";
 import { bytesAt, functionAt, putString, putWord, stringAt } from "./program";
@@ -39,7 +39,8 @@ const signalling = {
     host_catch_signals(handler: number): void {
         signals.handler = functionAt(handler);
         keepSignals();
-        new Pending("stopBlockingOutput");
+        fileOf(Stream.Out).stopBlocking?.();
+        fileOf(Stream.Error).stopBlocking?.();
     },
     host_look_for_signals: deliverSignals,
     host_set_alarm: (microseconds: bigint) =>

@@ -1,7 +1,7 @@
 // Open files that the operating system knows of.
 import * as fs from "node:fs";
 import { codeOf, IS_WINDOWS, Stream } from "../shared";
-import { fail } from "./errors";
+import { attempt, fail } from "./errors";
 import {
     FileType,
     madeUpStatus,
@@ -84,7 +84,7 @@ class RedirectedInput extends DiskFile {
 
 // A device, a pipe, or redirected output, whose position belongs to the system.
 export class SystemStream extends OpenFile {
-    constructor(private readonly descriptor: number) {
+    constructor(private descriptor: number) {
         super();
     }
 
@@ -104,6 +104,23 @@ export class SystemStream extends OpenFile {
         if (this.descriptor > 2) {
             fs.closeSync(this.descriptor);
         }
+    }
+
+    // For standard output and error, so that a signal can end a wait. Node's way also affects the
+    // pipe's other writers, such as the jobs of `make -j`. Linux can open the pipe afresh instead.
+    override stopBlocking(): void {
+        if (this.descriptor > 2) {
+            return;
+        }
+        if (process.platform === "linux" && fs.fstatSync(this.descriptor).isFIFO()) {
+            const flags = fs.constants.O_WRONLY | fs.constants.O_NONBLOCK;
+            const fresh = attempt(() => fs.openSync(`/proc/self/fd/${this.descriptor}`, flags));
+            if (fresh >= 0) {
+                this.descriptor = fresh;
+                return;
+            }
+        }
+        new Pending("stopBlockingOutput", this.descriptor);
     }
 
     // Node cannot wait for a descriptor to be ready, so this tries again, less and less often.
