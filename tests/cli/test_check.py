@@ -1,8 +1,9 @@
 """--check names each kind of bug with its cause, and says nothing about correct idioms."""
 
+import os
 import random
 
-from tests.support.harness import CHECK_FAILED, ToolTest, add_test
+from tests.support.harness import CHECK_FAILED, LIMIT, ToolTest, add_test
 
 BUILDS = {"nop": [], "fill": ["--delay-slots=fill"], "none": ["--delay-slots=none"], "big-endian": ["-EB"]}
 EXIT = "li $v0, 10; syscall"
@@ -163,7 +164,12 @@ class Trace(ToolTest):
         steps = [line for line in self.read("t.txt").splitlines() if line.startswith("  0x")]
         self.assertEqual(len(steps), self.read_json("r.json")["steps"])
 
-    def test_a_lost_trace_is_an_error(self):
+    def test_the_timeout_holds_when_nobody_reads_the_trace(self):
+        os.mkfifo(self.path("pipe"))
+        self.addCleanup(os.close, os.open(self.path("pipe"), os.O_RDWR))
+        self.run_source("main: b main\n", "--trace=pipe", "--timeout=0.3", status=LIMIT, seconds=15)
+
+def test_a_lost_trace_is_an_error(self):
         self.assertSays(self.run_source(self.SOURCE, "--trace=no/t.txt", status=125), "no/t.txt")
         self.assertSays(self.run_source(self.SOURCE, "--trace=/dev/full", status=125), "cannot write the trace")
 

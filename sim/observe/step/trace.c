@@ -23,7 +23,10 @@ typedef struct {
 } Trace;
 
 static void flush(Trace *trace, Machine *machine) {
-    if (!file_write_descriptor(trace->descriptor, buffer_bytes(&trace->text)) && !machine->signal) {
+    const bool is_written = file_write_descriptor(trace->descriptor, buffer_bytes(&trace->text));
+    if (!is_written && machine->signal) {
+        machine_notice_signal(machine); // now, or every later write would wait too
+    } else if (!is_written) {
         process_lose_output(machine, "the trace", errno);
     }
     trace->text.count = 0;

@@ -205,11 +205,11 @@ export class ServedStream extends OpenFile {
 
 // Windows cannot always say what a standard stream is.
 function canSeek(stream: Stream): boolean {
-    const status = IS_WINDOWS ? undefined : fs.fstatSync(stream);
-    return (
-        status !== undefined &&
-        (status.isFile() || status.isDirectory() || status.isCharacterDevice())
-    );
+    if (attempt(() => fs.fstatSync(stream)) < 0) {
+        return false;
+    }
+    const status = fs.fstatSync(stream);
+    return status.isFile() || (!IS_WINDOWS && (status.isDirectory() || status.isCharacterDevice()));
 }
 
 function openStandardStream(stream: Stream): OpenFile {
