@@ -91,6 +91,19 @@ ALWAYS_INLINE Flow execute_quickly(Machine *machine, const Op *op, uint32_t pc,
     }
 }
 
+// Most branches make no call, and have nothing in a slot. The short way that they get is worth a
+// tenth of the time in WebAssembly.
+ALWAYS_INLINE bool is_bare_branch(const Op *op, uint32_t call_size) {
+    return op->primitive != PRIM_JR && !(op->flags & (LINKS | LIKELY_BRANCH)) &&
+           (call_size == 4 || op[1].primitive == PRIM_NOP);
+}
+
+// Null unless the page has its Ops already.
+ALWAYS_INLINE const Op *decoded_op(Machine *machine, uint32_t pc) {
+    const Op *ops = memory_page(&machine->memory, pc)->ops;
+    return ops && pc % 4 == 0 ? ops + page_offset(pc) / 4 : NULL;
+}
+
 // The most steps that run_quickly can take between two looks at the limit.
 enum { LONGEST_RUN = OPS_PER_PAGE + 1 };
 
@@ -113,6 +126,14 @@ ALWAYS_INLINE Flow run_quickly(Machine *machine, const Op *op, uint64_t last_sta
         steps += (uint64_t)(op - first);
         if (UNLIKELY(!is_branch(flow))) {
             break;
+        }
+        if (!watcher && is_bare_branch(op, call_size)) {
+            machine->jump_source = pc;
+            steps += call_size / 4;
+            pc = flow == FLOW_TAKEN ? op->imm : pc + call_size;
+            op = decoded_op(machine, pc);
+            flow = FLOW_NEXT;
+            continue;
         }
         const Jump jump = begin_jump(machine, op, pc, pc + call_size, flow);
         steps++;
@@ -137,8 +158,7 @@ ALWAYS_INLINE Flow run_quickly(Machine *machine, const Op *op, uint64_t last_sta
                 break;
             }
         }
-        op = memory_page(&machine->memory, pc)->ops;
-        op = op && pc % 4 == 0 ? op + page_offset(pc) / 4 : NULL;
+        op = decoded_op(machine, pc);
     } while (LIKELY(op && steps <= last_start));
     cpu->pc = pc;
     machine->steps = steps;
