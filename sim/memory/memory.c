@@ -117,6 +117,12 @@ static uint32_t pages_touched(uint32_t address, uint32_t size) {
     return size ? (uint32_t)(end >> PAGE_BITS) - (address >> PAGE_BITS) : 0;
 }
 
+// Each byte is 0 if the first is, and each equals the next.
+static bool were_never_used(const Memory *memory, uint32_t first, uint32_t count) {
+    const uint8_t *permissions = memory->permissions + first;
+    return count && permissions[0] == 0 && memcmp(permissions, permissions + 1, count - 1) == 0;
+}
+
 bool memory_map(Memory *memory, uint32_t address, uint32_t size, uint32_t permissions) {
     const uint32_t first = address >> PAGE_BITS;
     const uint32_t count = pages_touched(address, size);
@@ -127,6 +133,11 @@ bool memory_map(Memory *memory, uint32_t address, uint32_t size, uint32_t permis
     if ((memory->reserved && memory->base == 0 && address < COMPACT_END) ||
         (uint64_t)address + size > DEVICE_BASE || !protect(memory, first, count, protection)) {
         return false;
+    }
+    // Mapping the stack page by page would be a third of a small program's work.
+    if (were_never_used(memory, first, count)) {
+        memset(memory->permissions + first, (int)(permissions | PAGE_MAPPED), count);
+        return true;
     }
     for (uint32_t number = first; number < first + count; number++) {
         const uint32_t old = memory->permissions[number];
