@@ -10,7 +10,8 @@ run_tests_in = BIN=$(1) PYTHONDONTWRITEBYTECODE=1 python3 -m tests.run -k '$(ONL
 test-portable: portable
 	prefix=$$(mktemp -d) && trap 'rm -r "$$prefix"' EXIT && \
 	npm install --global --offline --loglevel=error --prefix "$$prefix" $(abspath $(NPM_PACKAGE)) && \
-	BUILT_FOR=node $(call run_tests_in,"$$prefix/bin") $(TOOL_TESTS) tests/hosts/test_node.py
+	BUILT_FOR=node CLANG=$(CLANG) $(call run_tests_in,"$$prefix/bin") $(TOOL_TESTS) tests/hosts/test_node.py \
+		$(addprefix tests/peers/test_,scripts.py c_programs.py random.py debugging.py)
 
 WINDOWS := $(abspath $(BUILD))/windows
 $(WINDOWS)/node/node.exe:

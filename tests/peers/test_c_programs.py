@@ -7,7 +7,7 @@ from tests.support.peer import BIG, CLANG, LITTLE, NO_EXTRA_SYNC, PeerTest
 from tests.support.sample import SampleTest
 
 PROGRAMS = sorted((ROOT / "tests/peers/programs").glob("*.c"))
-OUR_TOOLS = f"-B{BIN.parent}/libexec/mipskit/"
+OUR_TOOLS = f"-B{(BIN / 'mas').resolve().parents[1]}/libexec/mipskit/"
 LEVELS = ["-O0", "-O2 -g", "-Os -fPIC"]
 INPUT = "The cat and the dog and THE end\n"
 # The two assemblers describe the file differently, and may pad a section's end differently.

@@ -15,6 +15,7 @@ class Packages(InstallTest):
                           *(["libzydis"] if "jit" in ENGINES else []))
         self.command("dpkg-deb", "--extract", package, "root")
         self.expect_working_tools(self.path("root/usr"))
+        self.assertIn("elfutils", self.read("root/usr/share/doc/mipskit/NOTICES"))
 
     def test_source_archive_builds_and_installs(self):
         self.make("dist")
