@@ -169,7 +169,7 @@ class Trace(ToolTest):
         self.addCleanup(os.close, os.open(self.path("pipe"), os.O_RDWR))
         self.run_source("main: b main\n", "--trace=pipe", "--timeout=0.3", status=LIMIT, seconds=15)
 
-def test_a_lost_trace_is_an_error(self):
+    def test_a_lost_trace_is_an_error(self):
         self.assertSays(self.run_source(self.SOURCE, "--trace=no/t.txt", status=125), "no/t.txt")
         self.assertSays(self.run_source(self.SOURCE, "--trace=/dev/full", status=125), "cannot write the trace")
 
