@@ -85,10 +85,10 @@ static bool is_below(const char *path, const char *folder) {
     return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
 }
 
-// A file that does not exist yet has no spelling of its own.
-static bool is_guarded(const Access *access, const char *resolved) {
+// Resolving leaves the last part of a path as it was spelt, if it is new or may be a link.
+static bool names_one_of(const Strings *paths, const char *resolved) {
     const bool ignores_case = host_path_style() & PATHS_IGNORE_CASE;
-    vec_each (path, &access->guarded) {
+    vec_each (path, paths) {
         if (ignores_case ? strcasecmp(*path, resolved) == 0 : same_text(*path, resolved)) {
             return true;
         }
@@ -101,7 +101,7 @@ AccessVerdict access_check(const Access *access, const char *path, LastLink last
     if (!resolve(path, last_link, resolved)) {
         return ACCESS_NO_SUCH_PATH;
     }
-    if (is_guarded(access, resolved)) {
+    if (names_one_of(&access->guarded, resolved)) {
         return ACCESS_GUARDED;
     }
     if (strings_contain(&access->files, resolved)) {
@@ -134,6 +134,10 @@ static bool any_is_below(const Strings *paths, const char *folder) {
 
 bool access_passes_through(const Access *access, const char *resolved) {
     return any_is_below(&access->folders, resolved) || any_is_below(&access->files, resolved);
+}
+
+bool access_leads_to_guarded(const Access *access, const char *resolved) {
+    return names_one_of(&access->ways, resolved);
 }
 
 bool access_refuses(const Access *access, const char *path) {

@@ -37,5 +37,8 @@ AccessVerdict access_check(const Access *access, const char *path, LastLink last
 // Whether a resolved path is a folder on the way to something that is allowed.
 bool access_passes_through(const Access *access, const char *resolved);
 
+// Whether it is a folder or a link on the way to something that is guarded.
+bool access_leads_to_guarded(const Access *access, const char *resolved);
+
 // For reading. A null `access` allows everything.
 bool access_refuses(const Access *access, const char *path);

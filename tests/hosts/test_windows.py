@@ -54,5 +54,12 @@ class Paths(ToolTest):
             self.assertFalse(self.opens(name, "--report=report.json", mode=1), name)
             self.path("work/report.json").unlink()
 
+    def test_the_reports_folder_is_guarded_under_any_spelling(self):
+        rmdir = 4040
+        self.path("out").mkdir()
+        self.write("main.s", program(call(rmdir, a0="name"), 'name: .asciiz "OUT"'))
+        self.assertSays(self.mrun("--report=out/report.json", "main.s"), "one of its own outputs")
+        self.assertEqual(self.read_json("out/report.json")["status"], 0)
+
     def test_the_timeout(self):
         self.assertSays(self.run_source("main: j main\n", "--timeout=0.5", status=LIMIT), "time")

@@ -27,7 +27,7 @@ static const Access *rule_for_files(Process *process) {
 }
 
 bool paths_leads_to_output(Process *process, const char *resolved) {
-    return strings_contain(&rule_for_files(process)->ways, resolved);
+    return access_leads_to_guarded(rule_for_files(process), resolved);
 }
 
 // Libraries look for these unasked, and do without: they use UTC, the C locale and the clock.
